@@ -1,0 +1,2 @@
+$(BUILD)/reference.a: $(call objects_of,$(call sources_in,reference))
+	rm -f $@ && $(AR) rcs $@ $^

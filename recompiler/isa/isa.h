@@ -1,0 +1,210 @@
+/* Guest instructions as data: the opcode table, and the way from machine words to fields and back.
+ * This is all that the recompiler, the CPU model and the harness share; it holds no semantics. */
+#ifndef RECOMPILER_ISA_ISA_H
+#define RECOMPILER_ISA_ISA_H
+
+#include "wavecheck.h"
+
+typedef enum isa_opcode {
+#define OP(mnemonic, ...) OP_##mnemonic,
+#include "recompiler/isa/opcodes.def"
+#undef OP
+    OP_COUNT,
+} isa_opcode;
+
+typedef enum isa_encoding {
+    ENC_NONE, /* the ISA lacks the opcode */
+    ENC_SOP1,
+    ENC_SOP2,
+    ENC_SOPC,
+    ENC_SOPK,
+    ENC_SOPP,
+    ENC_SMEM, /* SMRD on gfx700 */
+    ENC_VOP1,
+    ENC_VOP2,
+    ENC_VOPC,
+    ENC_VOP3,
+    ENC_VOP3P,
+    ENC_VINTRP,
+    ENC_DS,
+    ENC_MUBUF,
+    ENC_MTBUF,
+    ENC_FLAT,
+    ENC_GLOBAL,
+    ENC_SCRATCH,
+    ENC_MIMG,
+    ENC_EXP,
+    ENC_COUNT,
+} isa_encoding;
+
+typedef enum isa_type {
+    TYPE_NONE,
+    TYPE_I16,
+    TYPE_U16,
+    TYPE_F16,
+    TYPE_B32,
+    TYPE_I32,
+    TYPE_U32,
+    TYPE_F32,
+    TYPE_PK_I16,
+    TYPE_PK_U16,
+    TYPE_PK_F16,
+    TYPE_B64,
+    TYPE_I64,
+    TYPE_U64,
+    TYPE_F64,
+    TYPE_B96,
+    TYPE_B128,
+    TYPE_B256,
+    TYPE_B512,
+    TYPE_MASK, /* a bit per lane: one SGPR in wave32, two in wave64 */
+    TYPE_COUNT,
+} isa_type;
+
+/* Operand codes, as gfx10 numbers them; the decoder renumbers gfx700's. */
+enum {
+    REG_S0 = 0,
+    SGPR_COUNT = 106,
+    REG_VCC_LO = 106,
+    REG_VCC_HI = 107,
+    REG_TTMP0 = 108,
+    REG_M0 = 124,
+    REG_NULL = 125,
+    REG_EXEC_LO = 126,
+    REG_EXEC_HI = 127,
+    REG_ZERO = 128, /* 128 to 208 are the integers 0 to 64 and -1 to -16 */
+    REG_MODE = 209, /* no instruction encodes this one; it stands for MODE in register sets */
+    REG_SHARED_BASE = 235,
+    REG_SHARED_LIMIT = 236,
+    REG_PRIVATE_BASE = 237,
+    REG_PRIVATE_LIMIT = 238,
+    REG_HALF = 240, /* 240 to 248 are the inline floats */
+    REG_VCCZ = 251,
+    REG_EXECZ = 252,
+    REG_SCC = 253,
+    REG_LITERAL = 255,
+    REG_V0 = 256,
+    REG_COUNT = 512,
+};
+
+/* The part of a register that SDWA picks. */
+typedef enum isa_select {
+    SEL_DWORD,
+    SEL_BYTE0,
+    SEL_BYTE1,
+    SEL_BYTE2,
+    SEL_BYTE3,
+    SEL_WORD0,
+    SEL_WORD1
+} isa_select;
+typedef enum isa_unused { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } isa_unused;
+typedef enum isa_extension { EXT_NONE, EXT_SDWA, EXT_DPP16, EXT_DPP8 } isa_extension;
+typedef enum isa_omod { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 } isa_omod;
+
+typedef struct isa_operand {
+    uint16_t code;  /* REG_*: the first register, or a constant */
+    uint8_t type;   /* isa_type; TYPE_NONE where the instruction has no such operand */
+    uint8_t dwords; /* how many registers it spans */
+    uint8_t select; /* isa_select */
+    bool neg : 1;   /* neg_lo in VOP3P */
+    bool abs : 1;
+    bool neg_hi : 1;
+    bool sext : 1;
+    bool op_sel : 1;
+    bool op_sel_hi : 1;
+} isa_operand;
+
+enum { ISA_MAX_WORDS = 5, ISA_MAX_IMAGE_ADDRESSES = 13 };
+
+/* Operands that an encoding only implies are spelt out: VCC as the result of a short compare, as a carry, and
+ * as the mask of v_cndmask_b32; the destination as src[2] of v_fmac and its kin; the literal of v_fmamk and
+ * v_fmaak.
+ *
+ *                      dst      sdst         src[0]    src[1]    src[2]      src[3]
+ *   scalar ALU         result                first     second
+ *   SOPK               result                register it reads (the constant is `immediate`)
+ *   vector ALU         result   carry out    first     second    third, or carry in / mask
+ *   compare                     mask         first     second
+ *   SMEM               data                  base      soffset
+ *   DS                 result                address   data0     data1
+ *   MUBUF, MTBUF       result                vaddr     data      descriptor  soffset
+ *   FLAT and its kin   result                vaddr     data      saddr
+ *   MIMG               result                vaddr     data      descriptor  sampler
+ */
+typedef struct isa_inst {
+    uint16_t opcode;  /* isa_opcode */
+    uint8_t encoding; /* isa_encoding, as encoded: ENC_VOP3 for the long form of a short opcode */
+    uint8_t words;    /* its length */
+    uint32_t offset;  /* in bytes, from the start of the code */
+    uint32_t literal; /* for an operand that is REG_LITERAL */
+    int32_t
+        immediate; /* SOPK and SOPP: simm16, sign-extended. Memory: the byte offset. DS: offset1:offset0 */
+    isa_operand dst, sdst, src[4];
+    union {
+        struct {
+            uint8_t extension;  /* isa_extension */
+            uint8_t omod;       /* isa_omod */
+            uint8_t dst_unused; /* isa_unused */
+            bool clamp;
+            uint32_t dpp_control; /* DPP16's dpp_ctrl, or DPP8's eight 3-bit lanes */
+            uint8_t row_mask, bank_mask;
+            bool bound_ctrl, fetch_inactive;
+        } alu;
+        struct {
+            bool glc, slc, dlc, gds, lds, tfe, lwe, offen, idxen, addr64;
+            bool unorm, da, r128, a16, d16;
+            uint8_t format; /* MTBUF. gfx10: the unified format; gfx700: nfmt << 4 | dfmt */
+            uint8_t dmask, dim;
+            uint8_t address_count;                      /* MIMG with NSA: the addresses listed, else 0 */
+            uint8_t addresses[ISA_MAX_IMAGE_ADDRESSES]; /* VGPR numbers */
+        } memory;
+    };
+} isa_inst;
+
+typedef struct isa_target {
+    wc_isa isa;
+    uint32_t wave_size;
+} isa_target;
+
+typedef struct isa_opcode_info {
+    const char *mnemonic;
+    struct {
+        uint8_t encoding; /* isa_encoding: the shortest that it has */
+        uint16_t number;
+    } on[WC_ISA_COUNT];
+    uint8_t dst, sdst, src[3]; /* isa_type */
+    uint32_t flags;
+} isa_opcode_info;
+
+extern const isa_opcode_info isa_opcodes[OP_COUNT];
+
+/* Decodes the instruction at code[index]. Returns NULL, or why those words are no instruction. */
+const char *isa_decode(isa_target target, const uint32_t *code, size_t code_words, size_t index,
+                       isa_inst *inst);
+
+/* An opcode in its shortest encoding, with operand types, widths and implied operands filled in. */
+isa_inst isa_blank(isa_target target, isa_opcode opcode);
+
+/* Returns the number of words written, or 0 if the target has no such form. */
+size_t isa_encode(isa_target target, const isa_inst *inst, uint32_t words[ISA_MAX_WORDS]);
+
+/* Writes the instruction as llvm-mc spells it. */
+void isa_print(isa_target target, const isa_inst *inst, char *text, size_t size);
+
+/* True for an inline constant or a literal, whose bits at the operand's width go to `value`. */
+bool isa_constant(const isa_inst *inst, const isa_operand *operand, uint64_t *value);
+
+typedef struct isa_registers {
+    uint64_t bits[REG_COUNT / 64];
+} isa_registers;
+
+static inline bool isa_has_register(const isa_registers *set, unsigned code) {
+    return (set->bits[code / 64] >> (code % 64)) & 1;
+}
+
+/* Adds every register that the instruction may read, or may write, be it named or implied (EXEC, VCC, SCC,
+ * M0, MODE). A relative move adds all that it could reach. */
+void isa_add_reads(isa_target target, const isa_inst *inst, isa_registers *set);
+void isa_add_writes(isa_target target, const isa_inst *inst, isa_registers *set);
+
+#endif

@@ -1,0 +1,10 @@
+/* The main function that all test programs share. */
+#ifndef RECOMPILER_TESTS_MAIN_H
+#define RECOMPILER_TESTS_MAIN_H
+
+#include <check.h>
+
+/* Each test program defines this. */
+Suite *test_suite(void);
+
+#endif
