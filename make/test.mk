@@ -9,6 +9,48 @@ $(BUILD)/test-helpers.a: $(TEST_HELPERS)
 $(TEST_PROGRAMS): %: %.o $(BUILD)/test-helpers.a $(ARCHIVES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-.PHONY: unit-tests
-unit-tests: $(TEST_PROGRAMS) $(BUILD)/wavecheck
-	@set -e; for program in $(TEST_PROGRAMS); do WAVECHECK=$(BUILD)/wavecheck $$program; done
+.PHONY: test-programs unit-tests test test-page test-layers sanitize gate results
+
+# Whatever else the tests run, such as a stand-in library, is a further prerequisite of this.
+test-programs: $(TEST_PROGRAMS) $(BUILD)/wavecheck
+
+unit-tests: test-programs ## Run only the Check programs
+	@failed=; for program in $(TEST_PROGRAMS); do \
+		WAVECHECK=$(BUILD)/wavecheck ci/driver.sh lavapipe $$program || failed="$$failed $$program"; \
+	done; [ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+
+test: ## Install missing packages, build, and test the code, the set-up, the installed copy and the suites
+	$(call need,test)
+	@$(MAKE) $(ON_ALL_CORES) unit-tests
+	ci/tests/packages.sh
+	ci/tests/install.sh
+	$(BUILD)/wavecheck run --backend model
+
+test-page: ## Test report.html in Chromium
+	$(call need,page)
+	@$(MAKE) $(ON_ALL_CORES) all
+	harness/tests/page/run.sh $(BUILD)/wavecheck
+
+# Every SAMPLE-th case is enough for a job that checks the harness, not the arithmetic.
+SAMPLE ?= 8
+
+test-layers: ## Run suites under the Khronos validation layers, and fail on any message
+	$(call need,test layers)
+	@$(MAKE) $(ON_ALL_CORES) all
+	ci/driver.sh lavapipe ci/with-layers.sh $(BUILD)/wavecheck run --shard 1/$(SAMPLE)
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+sanitize: ## Run the Check programs and suites under AddressSanitizer and UBSan
+	$(call need,test)
+	@$(MAKE) $(ON_ALL_CORES) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' unit-tests
+	ci/driver.sh lavapipe $(BUILD)-sanitize/wavecheck run --shard 2/$(SAMPLE)
+
+# Status 1 would pass for a mismatch in a test that expects one.
+sanitize: export ASAN_OPTIONS = exitcode=99
+sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
+
+gate: ## Hold lavapipe and SwiftShader to their baselines in results/
+	$(call need,gate)
+	@$(MAKE) $(ON_ALL_CORES) all
+	ci/gate.sh $(BUILD)
