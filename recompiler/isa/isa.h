@@ -61,6 +61,58 @@ typedef enum isa_type {
     TYPE_COUNT,
 } isa_type;
 
+/* One for each file of the table. */
+typedef enum isa_family {
+    FAMILY_SCALAR,
+    FAMILY_PROGRAM,
+    FAMILY_VECTOR,
+    FAMILY_COMPARE,
+    FAMILY_PACKED,
+    FAMILY_LANES,
+    FAMILY_LDS,
+    FAMILY_SCALAR_MEMORY,
+    FAMILY_BUFFER,
+    FAMILY_FLAT,
+    FAMILY_IMAGE,
+    FAMILY_GRAPHICS,
+    FAMILY_COUNT,
+} isa_family;
+
+/* What an opcode's encoding and types do not tell. */
+typedef enum isa_flag {
+    READS_SCC = 1 << 0,
+    WRITES_SCC = 1 << 1,
+    READS_EXEC = 1 << 2, /* said only of scalar opcodes */
+    WRITES_EXEC = 1 << 3,
+    READS_VCC = 1 << 4, /* though it is no operand */
+    READS_M0 = 1 << 5,
+    WRITES_MODE = 1 << 6,
+    READS_DST = 1 << 7,    /* some or all of dst may be left as it was */
+    ACCUMULATES = 1 << 8,  /* src[2] is dst */
+    LITERAL_SRC0 = 1 << 9, /* that source is always the literal */
+    LITERAL_SRC1 = 1 << 10,
+    LITERAL_SRC2 = 1 << 11,
+    RELATIVE_SRC = 1 << 12, /* M0 is added to the register's number */
+    RELATIVE_DST = 1 << 13,
+    SWAPS = 1 << 14,     /* src[0] is written too */
+    IS_BRANCH = 1 << 15, /* `immediate` counts words from the next instruction */
+    IS_JUMP = 1 << 16,   /* the target comes from registers */
+    ENDS_PROGRAM = 1 << 17,
+    NO_IMMEDIATE = 1 << 18,
+    CROSSES_LANES = 1 << 19,
+    SCALAR_DST = 1 << 20,   /* a vector opcode whose dst is an SGPR */
+    NO_VOP3 = 1 << 21,      /* a short encoding has no long form */
+    NO_EXTENSION = 1 << 22, /* neither SDWA nor DPP */
+    HAS_CLAMP = 1 << 23,    /* said only of integer opcodes outside VOP3P */
+    IS_ATOMIC = 1 << 24,    /* outside DS, it has a dst only with glc */
+    TWO_OFFSETS = 1 << 25,
+    GDS_ONLY = 1 << 26,
+    IMAGE_LOD = 1 << 27, /* a mip level, LOD or clamp follows the coordinates */
+    IMAGE_GRADIENTS = 1 << 28,
+    IMAGE_G16 = 1 << 29,
+    IMAGE_SAMPLER = 1 << 30,
+} isa_flag;
+
 /* Operand codes, as gfx10 numbers them; the decoder renumbers gfx700's. */
 enum {
     REG_S0 = 0,
@@ -125,7 +177,7 @@ enum { ISA_MAX_WORDS = 5, ISA_MAX_IMAGE_ADDRESSES = 13 };
  *   SOPK               result                register it reads (the constant is `immediate`)
  *   vector ALU         result   carry out    first     second    third, or carry in / mask
  *   compare                     mask         first     second
- *   SMEM               data                  base      soffset
+ *   SMEM               result                base      soffset   data stored
  *   DS                 result                address   data0     data1
  *   MUBUF, MTBUF       result                vaddr     data      descriptor  soffset
  *   FLAT and its kin   result                vaddr     data      saddr
@@ -173,10 +225,27 @@ typedef struct isa_opcode_info {
         uint16_t number;
     } on[WC_ISA_COUNT];
     uint8_t dst, sdst, src[3]; /* isa_type */
-    uint32_t flags;
+    uint8_t family;            /* isa_family */
+    uint32_t flags;            /* isa_flag */
 } isa_opcode_info;
 
 extern const isa_opcode_info isa_opcodes[OP_COUNT];
+extern const char *const isa_family_names[FAMILY_COUNT];
+
+/* Returns OP_COUNT for a name that no ISA has. */
+isa_opcode isa_find_opcode(const char *mnemonic);
+
+static inline bool isa_has_opcode(wc_isa isa, isa_opcode opcode) {
+    return isa_opcodes[opcode].on[isa].encoding != ENC_NONE;
+}
+
+static inline bool isa_is_float(isa_type type) {
+    return type == TYPE_F16 || type == TYPE_F32 || type == TYPE_PK_F16 || type == TYPE_F64;
+}
+
+static inline bool isa_is_16_bit(isa_type type) {
+    return type >= TYPE_I16 && type <= TYPE_F16;
+}
 
 /* Decodes the instruction at code[index]. Returns NULL, or why those words are no instruction. */
 const char *isa_decode(isa_target target, const uint32_t *code, size_t code_words, size_t index,
