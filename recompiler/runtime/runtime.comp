@@ -3,4 +3,17 @@
 
 // The functions that translated modules call. This shader never runs: a module links what it needs from it.
 
+// clang-format off
+#include "bits.glsl"
+#include "number.glsl"
+#include "arithmetic.glsl"
+#include "order.glsl"
+#include "convert.glsl"
+#include "f64.glsl"
+#include "division.glsl"
+#include "coefficients.glsl"
+#include "transcendental.glsl"
+#include "integer.glsl"
+// clang-format on
+
 void main() {}
