@@ -113,7 +113,7 @@ typedef enum isa_flag {
     IMAGE_SAMPLER = 1 << 30,
 } isa_flag;
 
-/* Operand codes, as gfx10 numbers them; the decoder renumbers gfx700's. */
+/* Operand codes. On gfx700, s104 and s105 are FLAT_SCRATCH, and the first four TTMPs are TBA and TMA. */
 enum {
     REG_S0 = 0,
     SGPR_COUNT = 106,
@@ -153,6 +153,17 @@ typedef enum isa_unused { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } isa_unused;
 typedef enum isa_extension { EXT_NONE, EXT_SDWA, EXT_DPP16, EXT_DPP8 } isa_extension;
 typedef enum isa_omod { OMOD_NONE, OMOD_MUL2, OMOD_MUL4, OMOD_DIV2 } isa_omod;
 
+typedef enum isa_dim {
+    DIM_1D,
+    DIM_2D,
+    DIM_3D,
+    DIM_CUBE,
+    DIM_1D_ARRAY,
+    DIM_2D_ARRAY,
+    DIM_2D_MSAA,
+    DIM_2D_MSAA_ARRAY,
+} isa_dim;
+
 typedef struct isa_operand {
     uint16_t code;  /* REG_*: the first register, or a constant */
     uint8_t type;   /* isa_type; TYPE_NONE where the instruction has no such operand */
@@ -182,6 +193,8 @@ enum { ISA_MAX_WORDS = 5, ISA_MAX_IMAGE_ADDRESSES = 13 };
  *   MUBUF, MTBUF       result                vaddr     data      descriptor  soffset
  *   FLAT and its kin   result                vaddr     data      saddr
  *   MIMG               result                vaddr     data      descriptor  sampler
+ *
+ * The code of an absent saddr, or of SMEM's absent soffset, is REG_NULL.
  */
 typedef struct isa_inst {
     uint16_t opcode;  /* isa_opcode */
@@ -209,7 +222,15 @@ typedef struct isa_inst {
             uint8_t dmask, dim;
             uint8_t address_count;                      /* MIMG with NSA: the addresses listed, else 0 */
             uint8_t addresses[ISA_MAX_IMAGE_ADDRESSES]; /* VGPR numbers */
+            uint8_t probe;                              /* s_atc_probe's kind of access */
         } memory;
+        struct {
+            uint8_t target, enabled; /* exp */
+            bool compressed, done, valid_mask;
+            uint8_t attribute, channel, parameter; /* interpolation */
+            bool high, clamp;
+            uint8_t omod;
+        } graphics;
     };
 } isa_inst;
 
@@ -247,20 +268,30 @@ static inline bool isa_is_16_bit(isa_type type) {
     return type >= TYPE_I16 && type <= TYPE_F16;
 }
 
-/* Decodes the instruction at code[index]. Returns NULL, or why those words are no instruction. */
+/* Decodes the instruction at code[index]. Returns NULL, or why those words are no instruction; even then
+ * `offset` and `words` say which words are meant, and `opcode` is OP_COUNT unless it was recognised. */
 const char *isa_decode(isa_target target, const uint32_t *code, size_t code_words, size_t index,
                        isa_inst *inst);
 
-/* An opcode in its shortest encoding, with operand types, widths and implied operands filled in. */
+/* An opcode in its shortest encoding, with operand types, widths and implied operands filled in. Its
+ * registers are v0 or s0. For a long form, set `encoding` to ENC_VOP3. */
 isa_inst isa_blank(isa_target target, isa_opcode opcode);
 
-/* Returns the number of words written, or 0 if the target has no such form. */
+/* Returns the number of words written, or 0 if the target has no such form. It works out types, widths and
+ * length anew. Where operands share a field, dst stands for an accumulator, and the data for a result. */
 size_t isa_encode(isa_target target, const isa_inst *inst, uint32_t words[ISA_MAX_WORDS]);
 
-/* Writes the instruction as llvm-mc spells it. */
+/* Returns NULL, or why isa_encode refuses the form. It is stricter than the decoder: it also refuses what
+ * the manual forbids or gives no meaning, such as too many scalar sources, or neg on an integer. */
+const char *isa_check(isa_target target, const isa_inst *inst);
+
+/* Writes the instruction as llvm-mc spells it. A form that llvm-mc cannot spell comes out as `.long` with the
+ * text in a comment. ISA_MAX_TEXT bytes are always enough. */
+enum { ISA_MAX_TEXT = 256 };
 void isa_print(isa_target target, const isa_inst *inst, char *text, size_t size);
 
-/* True for an inline constant or a literal, whose bits at the operand's width go to `value`. */
+/* True for an inline constant or a literal. Its bits go to `value`: 64 for a 64-bit type, else the 32 that
+ * the operand's selects and op_sel pick from. */
 bool isa_constant(const isa_inst *inst, const isa_operand *operand, uint64_t *value);
 
 typedef struct isa_registers {
