@@ -1,4 +1,4 @@
-HARNESS_LIBS := -lvulkan -ljansson -lSPIRV-Tools -lstdc++ -lm -pthread
+HARNESS_LIBS := -lvulkan -ljansson -lxxhash -lSPIRV-Tools -lstdc++ -lm -pthread
 ARCHIVES := $(BUILD)/harness.a $(BUILD)/reference.a $(BUILD)/recompiler.a
 
 $(BUILD)/harness.a: $(call objects_of,$(filter-out harness/main.c,$(call sources_in,harness)))

@@ -1,0 +1,79 @@
+#include "harness/support/text.h"
+
+#include "harness/support/memory.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static char *extend(text_buffer *text, size_t length) {
+    if (!text->data || text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 64;
+        text->data = must_have(realloc(text->data, text->capacity));
+    }
+    char *end = text->data + text->length;
+    text->length += length;
+    end[length] = '\0';
+    return end;
+}
+
+void text_append(text_buffer *text, const void *bytes, size_t length) {
+    char *end = extend(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+}
+
+void text_format(text_buffer *text, const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    vsnprintf(extend(text, length), length + 1, format, again);
+    va_end(again);
+    va_end(arguments);
+}
+
+void text_shell_word(text_buffer *text, const char *word) {
+    const char *c = word;
+    while (*c && (isalnum((unsigned char)*c) || strchr("_-+./:,@", *c)))
+        c++;
+    if (*word && !*c) {
+        text_format(text, "%s", word);
+        return;
+    }
+    text_format(text, "'");
+    for (c = word; *c; c++)
+        text_append(text, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+    text_format(text, "'");
+}
+
+const char *text_string(const text_buffer *text) {
+    return text->data ? text->data : "";
+}
+
+void text_free(text_buffer *text) {
+    free(text->data);
+    *text = (text_buffer){0};
+}
+
+size_t edit_distance(const char *first, const char *second) {
+    enum { LONGEST = 48 };
+    size_t rows = strnlen(first, LONGEST), columns = strnlen(second, LONGEST);
+    size_t cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t change = cost[i - 1][j - 1] + (strncasecmp(&first[i - 1], &second[j - 1], 1) != 0);
+            cost[i][j] = MIN(change, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && first[i - 1] == second[j - 2] && first[i - 2] == second[j - 1])
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
