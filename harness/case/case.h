@@ -51,10 +51,12 @@ typedef struct value_origin {
 
 extern const value_origin model_origin;
 
-/* `count` operands of `width` words each. */
+/* `count` operands of `width` words each: listed in `words`, or else made on demand by `make`. */
 typedef struct operand_set {
     const uint32_t *words;
     size_t width, count;
+    void (*make)(const void *context, size_t index, uint32_t *operand);
+    const void *context;
 } operand_set;
 
 typedef enum answer_kind {

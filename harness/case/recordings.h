@@ -10,6 +10,6 @@ bool attach_recordings(case_list *list, diagnostic *error);
 /* For `count` rows in one mode, fills in each output that a recording has and whose entry in `origins` is
  * NULL, and sets that entry. Both arrays hold output_count entries a row. */
 void recorded_answers(const test_case *test, uint32_t mode, const uint32_t *inputs, size_t count,
-                      uint32_t *expected, const origin **origins);
+                      uint32_t *expected, const value_origin **origins);
 
 #endif
