@@ -111,7 +111,7 @@ static void type_vector_operands(isa_target target, isa_inst *inst, uint32_t fla
     }
     if ((flags & WRITES_EXEC) && target.isa != WC_GFX700) {
         drop(&inst->sdst);
-        inst->sdst.code = inst->encoding == ENC_VOP3 ? REG_EXEC_LO : 0; /* as LLVM fills the unused field */
+        inst->sdst.code = 0;
     }
 }
 
