@@ -8,7 +8,8 @@
 
 typedef struct arena {
     struct arena_chunk *chunks;
-    char *free, *end;
+    char *free;
+    size_t room;
     wc_shader *shader; /* takes the message of a failure */
     wc_status status;
     jmp_buf escape;

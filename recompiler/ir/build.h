@@ -102,9 +102,16 @@ ir_value ir_wide2(ir_program *ir, ir_op op, ir_value a, ir_value b);
 /* Counts from the top down to the first set bit of a word or a pair; ~0 if there is none. */
 ir_value ir_leading_zeros(ir_program *ir, ir_value a);
 
-/* This lane's bit of a mask, and whether a mask has any bit set. A wave32 ignores `hi`. */
-ir_value ir_lane_bit(ir_program *ir, ir_value lo, ir_value hi);
-ir_value ir_any_bit(ir_program *ir, ir_value lo, ir_value hi);
+ir_value ir_is_nonzero(ir_program *ir, ir_value word_or_pair);
+
+/* ---- Lane masks: a word in wave32, a pair in wave64 (masks.c) ---- */
+
+ir_value ir_mask_of(ir_program *ir, ir_value bit);
+ir_value ir_mask_bit(ir_program *ir, ir_value mask); /* this lane's */
+bool ir_is_ballot(const ir_program *ir, ir_value mask);
+
+/* IR_AND, IR_OR or IR_XOR, done on each lane's boolean. */
+ir_value ir_combine_masks(ir_program *ir, ir_op op, ir_value a, ir_value b);
 
 /* ---- Memory (memory.c) ---- */
 

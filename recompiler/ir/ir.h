@@ -25,15 +25,19 @@ enum {
     IR_WRITES = 1 << 1,
     IR_ATOMIC = 1 << 2,
     IR_UPDATES = IR_READS | IR_WRITES | IR_ATOMIC,
-    IR_ORDERS = 1 << 3, /* what other lanes wrote before it is seen after it */
-    IR_KEEP = 1 << 4,   /* stays although nothing uses it */
-    IR_OPENS = 1 << 5,  /* begins or ends a stretch whose values are not usable after it */
-    IR_CLOSES = 1 << 6,
-    IR_MERGES = 1 << 7,
-    IR_UNSCOPED = 1 << 8, /* usable anywhere */
-    IR_COMMUTES = 1 << 9,
-    IR_PER_LANE = 1 << 10, /* differs between lanes, or is the same in all, whatever its operands do */
-    IR_PER_WAVE = 1 << 11,
+    IR_ORDERS = 1 << 3,  /* no lane passes it before all have finished their accesses */
+    IR_FORGETS = 1 << 4, /* what was loaded before it may have changed */
+    IR_KEEP = 1 << 5,    /* stays although nothing uses it */
+    IR_BARRIER = IR_ORDERS | IR_FORGETS | IR_KEEP,
+    IR_OPENS = 1 << 6, /* begins or ends a stretch whose values are not usable after it */
+    IR_CLOSES = 1 << 7,
+    IR_MERGES = 1 << 8,
+    IR_UNSCOPED = 1 << 9, /* usable anywhere */
+    IR_COMMUTES = 1 << 10,
+    IR_PER_LANE = 1 << 11, /* counts the lanes */
+    IR_PER_WAVE = 1 << 12, /* is the same in all lanes, whatever its operands are */
+    IR_CALLS = 1 << 13,    /* `imm` is a runtime function */
+    IR_NUMBERED = 1 << 14, /* `imm` says which of several it is */
 };
 
 typedef struct ir_op_info {
@@ -54,7 +58,7 @@ typedef enum ir_space {
     IR_SPACE_COUNT,
 } ir_space;
 
-enum { IR_MAX_ARGS = 7 };
+enum { IR_MAX_ARGS = 7, IR_ANY_STEP = INT32_MIN };
 
 typedef struct ir_inst {
     uint8_t op;        /* ir_op */
@@ -62,6 +66,7 @@ typedef struct ir_inst {
     uint8_t low_zeros; /* how many low bits are known to be 0 */
     uint8_t arg_count : 4;
     uint8_t space : 4; /* ir_space */
+    int32_t lane_step; /* each lane's value less that of the lane before it, or IR_ANY_STEP */
     uint32_t imm;
     uint32_t first, last; /* the bytes that a memory operation stays within */
     ir_value arg[IR_MAX_ARGS];
@@ -73,6 +78,7 @@ typedef struct ir_program {
     uint32_t count, capacity;
     ir_value *constants; /* a hash table, so that equal constants are one value */
     uint32_t constant_count, constant_slots;
+    const char **notes; /* by the `imm` of an IR_NOTE */
     bool fold;
 
     uint32_t wave_size;
@@ -81,13 +87,31 @@ typedef struct ir_program {
     bool subgroup_holds_wave; /* else lanes meet through shared memory */
     uint32_t features;        /* the wc_feature bits of the float controls that the module must set */
     uint32_t space_bytes[IR_SPACE_COUNT]; /* but for IR_MEMORY, whose size the dispatch decides */
+    ir_value thread; /* this lane's index in the guest workgroup, which picks its scratch */
 } ir_program;
 
 enum { IR_FALSE = 1, IR_TRUE = 2 }; /* values that every program has */
 
 void ir_init(ir_program *ir, arena *pool, bool fold);
+void ir_reserve(ir_program *ir, size_t more);
 
-ir_type ir_type_of_letter(char letter);
+/* Puts an operation without operands before each of the given instructions, which are in rising order. */
+void ir_insert(ir_program *ir, ir_op op, const ir_value *before, uint32_t count);
+
+/* Fills in low_zeros and lane_step from the operands. */
+void ir_derive_facts(const ir_program *ir, ir_inst *inst);
+
+/* The type that a signature's letter stands for; IR_TYPE_COUNT if that depends on the instruction. */
+static inline ir_type ir_type_of_letter(char letter) {
+    switch (letter) {
+    case 'u': return IR_U32;
+    case 'b': return IR_BOOL;
+    case 'p': return IR_U64;
+    case 'q': return IR_U128;
+    case '-': return IR_VOID;
+    default: return IR_TYPE_COUNT;
+    }
+}
 
 /* Prints the program, with `complaint` under instruction `at` if that is not 0. */
 void ir_print(const ir_program *ir, FILE *out, ir_value at, const char *complaint);
@@ -97,6 +121,11 @@ const char *ir_validate(const ir_program *ir, ir_value *at);
 
 static inline unsigned ir_effects(const ir_inst *inst) {
     return ir_ops[inst->op].effects;
+}
+
+/* Whether no other lane can reach this space. */
+static inline bool ir_is_private(unsigned space) {
+    return space == IR_SCRATCH || space == IR_PARKED;
 }
 
 #endif

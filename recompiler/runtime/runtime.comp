@@ -14,6 +14,7 @@
 #include "coefficients.glsl"
 #include "transcendental.glsl"
 #include "integer.glsl"
+#include "wave.glsl"
 // clang-format on
 
 void main() {}
