@@ -1,7 +1,6 @@
 FOLDERS := $(wildcard recompiler reference harness examples ci)
 C_FILES = $(sort $(shell find $(FOLDERS) -name '*.[ch]'))
 SHELL_FILES = $(sort $(wildcard .ci/run) $(shell find $(FOLDERS) make -name '*.sh'))
-SCRIPT_FILES = $(sort $(shell find $(FOLDERS) -name '*.js'))
 
 # A file is linted again when it, or a header that it includes, has changed.
 $(BUILD)/%.linted: %.c .clang-tidy | $(BUILD)/wavecheck
@@ -19,8 +18,7 @@ lint: ## Check the C, the shell scripts, the report's JavaScript and the workflo
 	$(call need,lint)
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SHELL_FILES)
-	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --target es2020 --lib es2020,dom,dom.iterable \
-		--types '' $(SCRIPT_FILES)
+	tsc --project harness/report/page
 	ci/actionlint.sh $(abspath $(BUILD))/actionlint ci/github-actions.yml
 	@$(MAKE) $(ON_ALL_CORES) --keep-going lint-c
 

@@ -23,7 +23,7 @@ test: ## Install missing packages, build, and test the code, the set-up, the ins
 	$(call need,test)
 	@$(MAKE) $(ON_ALL_CORES) unit-tests
 	ci/tests/packages.sh
-	ci/tests/install.sh
+	ci/tests/install.sh $(BUILD)/wavecheck
 	$(BUILD)/wavecheck run --backend model
 
 test-page: ## Test report.html in Chromium

@@ -1,0 +1,4 @@
+/** @type {Run[]} */
+const RUNS = JSON.parse(byId("runs").textContent ?? "");
+showSummary(RUNS);
+showBrowser(RUNS);

@@ -1,0 +1,57 @@
+"use strict";
+/**
+ * The parts of results.json that the page reads.
+ *
+ * @typedef {"Pass" | "Fail" | "Crash" | "Timeout" | "Unsupported" | "Skip" | "Flake"} Status
+ * @typedef {"hardware" | "manual" | "host" | "model"} Origin
+ *
+ * @typedef {object} Mismatch
+ * @property {string} mode
+ * @property {number} [row]
+ * @property {string[]} inputs hex words, in the order of the case's inputs
+ * @property {string} [output]
+ * @property {string} [type]
+ * @property {string} expected
+ * @property {string} actual
+ * @property {string} [expected_as] what the bits mean
+ * @property {string} [actual_as]
+ * @property {string} [open] bits that were not compared
+ * @property {string} [origin]
+ *
+ * @typedef {object} Case
+ * @property {string} name
+ * @property {Status} status
+ * @property {"known" | "changed" | "fixed"} [baseline]
+ * @property {string} [opcode]
+ * @property {string} [isa]
+ * @property {string} [file]
+ * @property {string} [code]
+ * @property {string} [message]
+ * @property {string} [explain] a command line
+ * @property {Partial<Record<Origin, number>>} [values]
+ * @property {number} [open_bits]
+ * @property {number} [wrong]
+ * @property {string[]} [inputs]
+ * @property {Mismatch[]} [mismatches]
+ *
+ * @typedef {object} Lowering
+ * @property {string} name
+ * @property {string} [description]
+ * @property {"exact" | "partly" | "wrong" | "unavailable"} verdict
+ * @property {string[]} [exact_modes]
+ * @property {Mismatch & {case: string}} [counterexample]
+ *
+ * @typedef {object} Run
+ * @property {string} wavecheck
+ * @property {string} started
+ * @property {number} seconds
+ * @property {string} backend
+ * @property {string} device
+ * @property {string} driver
+ * @property {string} [settings]
+ * @property {{index: number, count: number}} [shard]
+ * @property {string[]} problems why it is incomplete
+ * @property {{missing: string[]}} [baseline]
+ * @property {{subgroup_size?: number, lowerings?: Lowering[]}} [profile]
+ * @property {Case[]} cases
+ */
