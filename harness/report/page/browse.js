@@ -13,7 +13,10 @@ function control(id) {
   return /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id));
 }
 
-/** What needs attention comes first, and the devices of one case stand together. @param {Run[]} runs */
+/**
+ * What needs attention comes first, and the devices of one case stand together.
+ * @param {Run[]} runs
+ */
 function entriesOf(runs) {
   /** @type {Entry[]} */
   const entries = runs.flatMap((run, column) => run.cases.map((test) => ({
@@ -30,7 +33,10 @@ function searchText(entry) {
     ...(mismatches ?? []).flatMap((one) => [one.expected, one.actual, ...one.inputs])].join(" ").toLowerCase();
 }
 
-/** "op:v_add_f32" asks for that opcode alone; any other word may stand anywhere. @param {Entry} entry @param {string} word */
+/**
+ * "op:v_add_f32" asks for that opcode alone; any other word may stand anywhere.
+ * @param {Entry} entry @param {string} word
+ */
 function hasWord(entry, word) {
   return word.startsWith("op:") ? entry.opcode.toLowerCase() === word.slice(3) : searchText(entry).includes(word);
 }

@@ -38,7 +38,10 @@ function isFailure(status) {
   return status !== "Pass" && status !== "Skip";
 }
 
-/** Whether it fails the gate. @param {Case} test */
+/**
+ * Whether it fails the gate.
+ * @param {Case} test
+ */
 function isUnexpected(test) {
   return test.baseline ? test.baseline !== "known" : isFailure(test.status);
 }
@@ -53,7 +56,10 @@ function valueCount(test) {
   return sum(ORIGINS, (origin) => test.values?.[origin]);
 }
 
-/** What tells two runs on devices of one name apart. @param {Run} run */
+/**
+ * What tells two runs on devices of one name apart.
+ * @param {Run} run
+ */
 function setupOf(run) {
   return [run.driver, run.settings].filter(Boolean).join(" · ");
 }
