@@ -17,6 +17,7 @@ typedef struct model_dispatch {
     uint32_t *memory;
     size_t memory_words;
     uint64_t max_steps; /* instructions per workgroup; 0 for no limit */
+    bool left_memory;   /* set if an access that no range check stopped fell outside `memory` */
     char error[256];
 } model_dispatch;
 

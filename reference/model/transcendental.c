@@ -1,0 +1,280 @@
+/* Each function picks a row of coefficients by its argument's leading bits and evaluates a cubic in the rest,
+ * u, with multipliers of limited width. Every intermediate is exact in a double, so a value changes only
+ * where down, up, near or product says so. */
+#include "reference/model/transcendental.h"
+
+#include "reference/model/clones.h"
+#include "reference/model/coefficients.h"
+
+#include <math.h>
+
+/* ---- Fixed point ---- */
+
+static double power_of_two(int exponent) {
+    return f64_value((uint64_t)(1023 + exponent) << 52);
+}
+
+static double down(int places, double x) {
+    return floor(x * power_of_two(places)) * power_of_two(-places);
+}
+
+static double up(int places, double x) {
+    return ceil(x * power_of_two(places)) * power_of_two(-places);
+}
+
+static double near(int places, double x) {
+    return rint(x * power_of_two(places)) * power_of_two(-places);
+}
+
+static double lesser(double x, double y) {
+    return x < y ? x : y;
+}
+
+/* The output of a multiplier that keeps at most 24 bits. */
+static double product(int places, double x) {
+    return near(places - (fabs(x) >= power_of_two(24 - places)), x);
+}
+
+/* Small arguments gain places four at a time. */
+static int zoom(double u) {
+    int places = 0;
+    while (u > 0 && u * power_of_two(places + 4) < 1)
+        places += 4;
+    return places;
+}
+
+static double square(double x) {
+    return x * x;
+}
+
+typedef struct cubic {
+    double c0, c1, c2, c3;
+} cubic;
+
+static cubic scaled_row(const coefficient_row row, int places0, int places1, int places2, int places3) {
+    return (cubic){row[0] * power_of_two(-places0), row[1] * power_of_two(-places1),
+                   row[2] * power_of_two(-places2), row[3] * power_of_two(-places3)};
+}
+
+/* ---- Formats ---- */
+
+/* A magnitude as 2^exponent * (1 + fraction), with the 23 fraction bits that the unit takes. */
+typedef struct reduced {
+    int exponent;
+    double fraction;
+} reduced;
+
+static reduced reduce(const fp_unit *unit, uint64_t x) {
+    int boost = unit->bits == 64 && fp_is_tiny(unit, x) ? 64 : 0;
+    uint64_t bits = f64_bits(fp_value(unit, x) * power_of_two(boost));
+    return (reduced){(int)(bits >> 52 & 0x7ff) - 1023 - boost, (int)(bits >> 29 & 0x7fffff) * 0x1p-23};
+}
+
+/* All but sine flush an f32 denormal in every mode. */
+static uint64_t argument(const fp_unit *unit, uint64_t x) {
+    return unit->bits == 32 ? fp_flush(unit, x) : fp_input(unit, x);
+}
+
+static uint64_t pole(const fp_unit *unit, uint64_t sign) {
+    return sign | (unit->infinity - unit->cap_overflow);
+}
+
+/* Rounds to nearest, whatever MODE says. */
+static uint64_t round_nearest(const fp_unit *unit, double y, int exponent) {
+    fp_unit nearest = *unit, wide = fp_unit_for(64, 0);
+    nearest.rounding = FP_NEAREST_EVEN;
+    nearest.keep_results = true;
+    fp_exact exact = fp_unpack(&wide, f64_bits(y));
+    exact.exponent += exponent;
+    return fp_result(unit, fp_round(&nearest, exact));
+}
+
+/* y * 2^exponent. An f16 is made from the f32; an f64 takes the sum as it is. */
+static uint64_t finish(const fp_unit *unit, double y, int exponent) {
+    if (unit->bits != 32)
+        return round_nearest(unit, unit->bits == 16 ? (float)y : y, exponent);
+    double scaled = (float)y * power_of_two(exponent);
+    return scaled < 0x1p-126 ? 0 : f32_bits((float)scaled);
+}
+
+/* The greatest f32 that is not above y. */
+static double f32_below(double y) {
+    const uint64_t extra = (1U << 29) - 1;
+    return f64_value((f64_bits(y) + (y < 0 ? extra : 0)) & ~extra);
+}
+
+/* ---- Reciprocals and roots ---- */
+
+static double reciprocal(const fp_unit *unit, const coefficient_row *rows, int extra_places,
+                         double fraction) {
+    int slice = (int)(32 * fraction);
+    double u = 32 * fraction - slice;
+    cubic c = scaled_row(rows[slice], 26, 26, 26, 26);
+    double linear = down(29, -product(30 + extra_places, c.c1 * u));
+    double curve = near(34 + extra_places, c.c2 - c.c3 * (u + 0x1p-20));
+    double y = c.c0 + linear + product(35 + extra_places, curve * down(24, square(down(17, u))));
+    /* The one ordinary value measured for each f64 opcode lies half a step of c0 above the sum. */
+    return unit->bits == 64 ? lesser(y + 0x1p-27, 1) : y;
+}
+
+CLONED uint64_t fp_rcp(const fp_unit *unit, uint64_t x) {
+    x = argument(unit, x);
+    uint64_t sign = x & unit->sign;
+    if (!fp_is_finite(unit, x))
+        return fp_is_nan(unit, x) ? fp_pass_nan(unit, x) : sign;
+    if (fp_is_zero(unit, x))
+        return pole(unit, sign);
+    reduced r = reduce(unit, x);
+    return sign | finish(unit, reciprocal(unit, rcp_rows, 0, r.fraction), -r.exponent);
+}
+
+CLONED uint64_t fp_rsq(const fp_unit *unit, uint64_t x) {
+    x = argument(unit, x);
+    if (fp_is_nan(unit, x))
+        return fp_pass_nan(unit, x);
+    if (fp_is_zero(unit, x))
+        return pole(unit, x);
+    if (x >= unit->infinity)
+        return x == unit->infinity ? 0 : fp_invalid(unit);
+    reduced r = reduce(unit, x);
+    const coefficient_row *rows = r.exponent & 1 ? &rsq_rows[32] : rsq_rows;
+    return finish(unit, reciprocal(unit, rows, 1, r.fraction), -(r.exponent >> 1));
+}
+
+CLONED uint64_t fp_sqrt(const fp_unit *unit, uint64_t x) {
+    x = argument(unit, x);
+    if (fp_is_nan(unit, x))
+        return fp_pass_nan(unit, x);
+    if (fp_is_zero(unit, x) || x == unit->infinity)
+        return x;
+    if (fp_is_negative(unit, x))
+        return fp_invalid(unit);
+    reduced r = reduce(unit, x);
+    int slice = (int)(16 * r.fraction);
+    double u = 16 * r.fraction - slice;
+    cubic c = scaled_row(sqrt_rows[slice + 16 * (r.exponent & 1)], 25, 26, 26, 25);
+    double linear = down(28, product(29, c.c1 * u));
+    double curve = near(34, c.c2 - c.c3 * (u + 0x1p-20));
+    double y = 1 + c.c0 + linear - product(35, curve * down(24, square(down(17, u))));
+    return finish(unit, y, r.exponent >> 1);
+}
+
+/* ---- Logarithm and exponential ---- */
+
+static double log_far_from_one(reduced r) {
+    int slice = (int)(32 * r.fraction);
+    double u = 32 * r.fraction - slice;
+    cubic c = scaled_row(log_rows[slice == 1 && u >= 0.5 ? 32 : slice], 30, 28, 34, 37);
+    double curve = near(34, c.c2 - c.c3 * (u + 0x1p-19));
+    return r.exponent + c.c0 + down(30, c.c1 * u) - product(35, curve * down(24, square(u)));
+}
+
+static double log_just_above_one(double u) {
+    cubic c = scaled_row(log_rows[u < 0.25 ? 33 : u < 0.5 ? 34 : 35], 35, 28, 34, 37);
+    int n = zoom(u);
+    double curve = near(34, c.c2 - c.c3 * (u + 0x1p-19));
+    return c.c0 + down(33 + n, c.c1 * u) - product(35 + n, curve * down(24 + n, square(u)));
+}
+
+static double log_just_below_one(double u) {
+    cubic c = scaled_row(log_rows[u < 0.25 ? 36 : 37], 34, 28, 34, 37);
+    int n = zoom(2 * u);
+    double curve = near(34, c.c2 + c.c3 * (u - 0x1p-19));
+    return c.c0 - down(34 + n, c.c1 * u) - up(34 + n, curve * down(26 + n, square(u)));
+}
+
+CLONED uint64_t fp_log(const fp_unit *unit, uint64_t x) {
+    x = argument(unit, x);
+    if (fp_is_nan(unit, x))
+        return fp_pass_nan(unit, x);
+    if (fp_is_zero(unit, x))
+        return pole(unit, unit->sign);
+    if (x >= unit->infinity)
+        return x == unit->infinity ? x : fp_invalid(unit);
+    double value = fp_value(unit, x);
+    if (unit->bits == 16)
+        return round_nearest(unit, log2(value), 0);
+    if (value < 63.0 / 64 || value >= 33.0 / 32)
+        return f32_bits((float)f32_below(log_far_from_one(reduce(unit, x))));
+    if (value < 1)
+        return f32_bits((float)f32_below(log_just_below_one(32 * (1 - value))));
+    return value == 1 ? 0 : f32_bits((float)f32_below(log_just_above_one(32 * (value - 1)))) + 1;
+}
+
+CLONED uint64_t fp_exp(const fp_unit *unit, uint64_t x) {
+    if (fp_is_nan(unit, x))
+        return fp_pass_nan(unit, x);
+    double value = fp_value(unit, argument(unit, x));
+    if (fabs(value) < 0x1p-24)
+        return unit->one;
+    if (value >= 128)
+        return x == unit->infinity ? x : pole(unit, 0);
+    if (value < -126)
+        return 0;
+    if (unit->bits == 16)
+        return round_nearest(unit, exp2(value), 0);
+
+    /* A negative argument is a ones' complement, so an integer lands just under itself. */
+    double fixed = value > 0 ? down(29, value) : -down(29, -value) - 0x1p-29;
+    double whole = floor(fixed);
+    int slice = (int)(32 * (fixed - whole));
+    double u = 32 * (fixed - whole) - slice, coarse = down(18, u);
+    cubic c = scaled_row(exp_rows[slice], 28, 28, 35, 24);
+    double curve = near(35, c.c2 + c.c3 * coarse);
+    double y = c.c0 + down(28, product(29, c.c1 * u)) + product(36, curve * down(24, square(coarse)));
+    return finish(unit, y, (int)whole);
+}
+
+/* ---- Sine and cosine ---- */
+
+/* The sine or cosine of at most an eighth of a turn. The distance of a mirrored octant is a ones' complement.
+ */
+static double octant(bool cosine, bool mirrored, double distance) {
+    double complement = distance - (mirrored ? 0x1p-31 : 0);
+    if (cosine ? complement < 91 * 0x1p-22 : distance == 0)
+        return cosine;
+    int slice = (int)(128 * complement);
+    double u = 128 * distance - slice, v = 128 * complement - slice;
+    cubic c = scaled_row(sincos_rows[16 * cosine + slice], 26, 26, 26, 26);
+    double curve = near(33, -c.c2 - c.c3 * (down(18, v) + (cosine ? 0x1p-18 : 0)));
+    double squared = square(down(17, v));
+
+    if (!cosine && slice == 0) {
+        int n = zoom(u);
+        if (mirrored && down(n + 4, u) == u)
+            u -= power_of_two(-24 - zoom(u / 2));
+        return down(32 + n, c.c1 * u) - near(34 + n, curve * down(24 + n, squared));
+    }
+    if (!cosine && slice == 1) {
+        u = lesser(down(22, v + 0x1p-23), down(2, v) + 0.25 - 0x1p-22);
+        return c.c0 + down(30, c.c1 * u) - near(34, curve * down(24, squared));
+    }
+    u = lesser(down(20, v + 0x1p-21), 1 - 0x1p-20);
+    return c.c0 + product(29, c.c1 * u) - up(28, product(34, curve * down(24, squared)));
+}
+
+static uint64_t sine_or_cosine(const fp_unit *unit, uint64_t x, bool cosine) {
+    if (!fp_is_finite(unit, x))
+        return fp_is_nan(unit, x) ? fp_pass_nan(unit, x) : fp_invalid(unit);
+    double turns = fp_value(unit, fp_input(unit, x));
+    if (!cosine && fabs(turns) < 3 * 0x1p-13) {
+        double y = turns * 0x1.921faap2; /* six ULP below 2 pi */
+        return unit->bits == 32 ? fp_result(unit, f32_bits((float)y)) : round_nearest(unit, (float)y, 0);
+    }
+
+    double phase = down(31, fabs(turns) - floor(fabs(turns)));
+    int quadrant = (int)(4 * phase);
+    double rest = phase - quadrant * 0.25;
+    bool mirrored = rest >= 0.125;
+    double y = f32_below(octant((cosine + quadrant + mirrored) & 1, mirrored, mirrored ? 0.25 - rest : rest));
+    bool negative = cosine ? quadrant == 1 || quadrant == 2 : (quadrant >= 2) != (turns < 0);
+    return y == 0 ? 0 : (negative ? unit->sign : 0) | finish(unit, y, 0);
+}
+
+CLONED uint64_t fp_sin(const fp_unit *unit, uint64_t x) {
+    return sine_or_cosine(unit, x, false);
+}
+
+CLONED uint64_t fp_cos(const fp_unit *unit, uint64_t x) {
+    return sine_or_cosine(unit, x, true);
+}
