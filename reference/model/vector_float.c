@@ -74,8 +74,8 @@ static bool arithmetic(vector_work *restrict x, fp_unit *restrict u) {
     case OP_v_mad_legacy_f32:
     case OP_v_mac_legacy_f32: u->keep_inputs = u->keep_results = false; GIVES(unfused(u, a, b, c, true));
     case OP_v_mul_legacy_f32: GIVES(fp_mul_legacy(u, a, b));
-    case OP_v_fmac_legacy_f32: u->keep_inputs = false; GIVES(fp_fma_legacy(u, a, b, c));
-    case OP_v_fma_legacy_f32: GIVES(fp_fma_legacy(u, a, b, c));
+    case OP_v_fma_legacy_f32:
+    case OP_v_fmac_legacy_f32: u->keep_inputs = u->keep_results = false; GIVES(fp_fma_legacy(u, a, b, c));
     case OP_v_mullit_f32: GIVES(fp_mullit(u, a, b, c));
     case OP_v_ldexp_f16:
     case OP_v_ldexp_f32:
