@@ -89,11 +89,11 @@ static const char *scalar_register_fault(wc_isa isa, unsigned code, unsigned dwo
         return isa == WC_GFX700 ? "an operand has a reserved code"
                : dwords > 2     ? "null is too narrow for an operand"
                                 : NULL;
-    unsigned end = code < REG_VCC_LO  ? SGPR_COUNT
-                   : code < REG_TTMP0 ? REG_TTMP0
-                   : code < REG_M0    ? REG_M0
-                   : code == REG_M0   ? REG_NULL
-                                      : REG_ZERO;
+    unsigned end = code < REG_VCC_LO ? SGPR_COUNT
+                   : code < REG_TTMP0 || code > REG_M0 || (isa == WC_GFX700 && code < REG_TTMP0 + 4)
+                       ? (code | 1) + 1
+                   : code < REG_M0 ? REG_M0
+                                   : REG_NULL;
     if (code + dwords > end)
         return "an operand runs past the last register of its kind";
     return code % (dwords > 2 ? 4 : dwords) ? "a scalar operand is not aligned" : NULL;

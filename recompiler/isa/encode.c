@@ -198,6 +198,8 @@ static void default_vector_operands(isa_inst *inst) {
     bool lane_selects = info->family == FAMILY_LANES && (info->flags & (SCALAR_DST | READS_DST));
     if (!(info->flags & SCALAR_DST))
         start_at_v0(&inst->dst);
+    if (isa_is_quad_sad(inst->opcode))
+        inst->dst.code += 4; /* clear of the sources */
     start_at_v0(&inst->sdst);
     if (inst->opcode != OP_v_writelane_b32)
         start_at_v0(&inst->src[0]);

@@ -57,6 +57,10 @@ static inline bool isa_is_mix(isa_opcode opcode) {
     return opcode == OP_v_fma_mix_f32 || opcode == OP_v_fma_mixlo_f16 || opcode == OP_v_fma_mixhi_f16;
 }
 
+static inline bool isa_is_quad_sad(isa_opcode opcode) {
+    return opcode == OP_v_qsad_pk_u16_u8 || opcode == OP_v_mqsad_pk_u16_u8 || opcode == OP_v_mqsad_u32_u8;
+}
+
 static inline bool isa_is_ray_test(isa_opcode opcode) {
     return opcode == OP_image_bvh_intersect_ray || opcode == OP_image_bvh64_intersect_ray;
 }

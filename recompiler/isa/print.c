@@ -54,6 +54,7 @@ static void put_scalar_register(isa_printer *p, unsigned code, unsigned dwords) 
 
 static const char *constant_name(const isa_operand *operand) {
     static const char *const floats[] = {"0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0"};
+    unsigned index = operand->code - REG_HALF;
     switch (operand->code) {
     case REG_SHARED_BASE: return "src_shared_base";
     case REG_SHARED_LIMIT: return "src_shared_limit";
@@ -63,7 +64,7 @@ static const char *constant_name(const isa_operand *operand) {
     case REG_EXECZ: return "src_execz";
     case REG_SCC: return "src_scc";
     case CODE_INVERSE_2PI: return operand->dwords == 2 ? "0.15915494309189532" : "0.15915494";
-    default: return operand->code - REG_HALF < 8U ? floats[operand->code - REG_HALF] : "reserved";
+    default: return index < 8 ? floats[index] : "reserved";
     }
 }
 

@@ -89,12 +89,22 @@ static const char *result_rule(isa_target target, const isa_inst *inst) {
     return NULL;
 }
 
+static bool overlaps_a_source(const isa_inst *inst) {
+    for (const isa_operand *source = inst->src; source < inst->src + 3; source++)
+        if (source->code < inst->dst.code + inst->dst.dwords &&
+            inst->dst.code < source->code + source->dwords)
+            return true;
+    return false;
+}
+
 static const char *vector_rule(isa_target target, const isa_inst *inst) {
     const isa_opcode_info *info = &isa_opcodes[inst->opcode];
     if (inst->encoding == ENC_VOP3 && info->on[target.isa].encoding != ENC_VOP3 && (info->flags & NO_VOP3))
         return "the opcode has no long form";
     if (inst->alu.extension == EXT_SDWA && (info->flags & ACCUMULATES))
         return "the opcode has no SDWA form";
+    if (isa_is_quad_sad(inst->opcode) && overlaps_a_source(inst))
+        return "the result may not overlap a source";
     if (overloads_constant_bus(target, inst))
         return "it reads too many scalar values";
     const char *rule = lane_rule(inst);
@@ -103,28 +113,53 @@ static const char *vector_rule(isa_target target, const isa_inst *inst) {
     return rule ? rule : result_rule(target, inst);
 }
 
-static const char *memory_rule(const isa_inst *inst) {
+static const char *image_rule(isa_target target, const isa_inst *inst) {
     const isa_opcode_info *info = &isa_opcodes[inst->opcode];
-    if ((info->flags & GDS_ONLY) && !inst->memory.gds)
-        return "the opcode works only on GDS";
+    unsigned dmask = inst->memory.dmask;
+    if (isa_is_ray_test(inst->opcode))
+        return dmask == 0xf && inst->memory.unorm && inst->memory.r128
+                   ? NULL
+                   : "a ray test needs dmask 0xf, unorm and r128";
+    if (info->dst == TYPE_B128 && __builtin_popcount(dmask) != 1)
+        return "a gather takes one component";
+    if (inst->opcode == OP_image_msaa_load && target.isa != WC_GFX700 && inst->memory.dim < DIM_2D_MSAA)
+        return "the opcode needs an MSAA dimension";
+    return NULL;
+}
+
+static const char *scalar_memory_rule(const isa_inst *inst) {
+    if (inst->src[0].type == TYPE_NONE && inst->immediate)
+        return "the opcode takes no offset";
+    if (inst->src[0].type == TYPE_B128 && inst->immediate < 0)
+        return "the offset into a buffer cannot be negative";
+    unsigned data = inst->src[2].type != TYPE_NONE ? inst->src[2].code : inst->dst.code;
+    return data == REG_M0 || data >= REG_EXEC_LO ? "the data cannot be in M0 or EXEC" : NULL;
+}
+
+static const char *memory_rule(isa_target target, const isa_inst *inst) {
+    const isa_opcode_info *info = &isa_opcodes[inst->opcode];
+    if (info->flags & (inst->memory.gds ? CROSSES_LANES : GDS_ONLY) && inst->opcode != OP_ds_swizzle_b32)
+        return inst->memory.gds ? "the opcode does not work on GDS" : "the opcode works only on GDS";
     if (inst->memory.lds && (info->dst != TYPE_B32 || (info->flags & (IS_ATOMIC | READS_DST))))
         return "only a load of one dword or less can go to LDS";
     if ((inst->opcode == OP_buffer_atomic_csub || inst->opcode == OP_global_atomic_csub) && !inst->memory.glc)
         return "the opcode needs glc";
-    if (inst->encoding == ENC_SMEM && inst->src[0].type == TYPE_B128 && inst->immediate < 0)
-        return "the offset into a buffer cannot be negative";
-    bool into_special =
-        inst->dst.code == REG_M0 || inst->dst.code == REG_EXEC_LO || inst->dst.code == REG_EXEC_HI;
-    return inst->encoding == ENC_SMEM && into_special ? "a scalar load cannot write M0 or EXEC" : NULL;
+    if (inst->encoding == ENC_MIMG)
+        return image_rule(target, inst);
+    return inst->encoding == ENC_SMEM ? scalar_memory_rule(inst) : NULL;
+}
+
+static const char *scalar_rule(const isa_inst *inst) {
+    uint32_t flags = isa_opcodes[inst->opcode].flags;
+    if ((flags & IS_JUMP) && (inst->src[0].code >= REG_ZERO || inst->src[1].code >= REG_ZERO))
+        return "a jump takes registers";
+    return (flags & NO_IMMEDIATE) && inst->immediate ? "the opcode takes no constant" : NULL;
 }
 
 const char *isa_broken_rule(isa_target target, const isa_inst *inst) {
-    const isa_opcode_info *info = &isa_opcodes[inst->opcode];
-    if (info->family == FAMILY_GRAPHICS)
+    if (isa_opcodes[inst->opcode].family == FAMILY_GRAPHICS)
         return NULL;
     if (isa_is_vector_alu(inst))
         return vector_rule(target, inst);
-    if (inst->encoding >= ENC_SMEM)
-        return memory_rule(inst);
-    return (info->flags & NO_IMMEDIATE) && inst->immediate ? "the opcode takes no constant" : NULL;
+    return inst->encoding >= ENC_SMEM ? memory_rule(target, inst) : scalar_rule(inst);
 }
