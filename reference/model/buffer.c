@@ -135,7 +135,7 @@ static void transfer_typed(wave *w, const step *s, const buffer *b, uint32_t las
         .mask = low_bits(s->access.components),
     };
     if (!view.format.bytes && (w->isa == WC_GFX700 ? data_format : code)) {
-        stop(w, inst, MODEL_REFUSED, "its format does not exist");
+        wave_stop(w, inst, MODEL_REFUSED, "its format does not exist");
         return;
     }
     memory_access access = s->access;
@@ -150,13 +150,13 @@ void execute_buffer(wave *w, const step *s) {
     const uint32_t *words = &w->sgpr[s->inst.src[2].code % REG_ZERO];
     buffer b = describe(w, &s->inst, words);
     if (s->inst.memory.tfe) {
-        refuse(w, &s->inst);
+        wave_refuse(w, &s->inst);
     } else if (s->access.components) {
         transfer_typed(w, s, &b, words[3]);
     } else if (!transfer_raw_dwords(w, s, &b)) {
         FOR_EACH_LANE(lane, exec_mask(w)) {
             places p = find(w, s, &s->access, &b, lane);
-            transfer(w, s, &s->access, lane, &p);
+            transfer_lane(w, s, &s->access, lane, &p);
         }
     }
 }

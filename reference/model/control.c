@@ -9,7 +9,7 @@ static void jump(wave *w, const isa_inst *inst, uint64_t address) {
     const wc_guest *guest = w->machine->guest;
     uint64_t offset = address - guest->code_address;
     if (offset % 4 || offset / 4 > guest->code_words)
-        stop(w, inst, MODEL_FAULTED, "it jumps out of the code");
+        wave_stop(w, inst, MODEL_FAULTED, "it jumps out of the code");
     else
         w->next = offset / 4;
 }
@@ -86,7 +86,7 @@ static void execute_hardware_register(wave *w, const step *s) {
     else if (id == HWREG_MODE)
         set_mode_field(w, offset, width, (uint32_t)read_scalar(w, inst, &inst->src[0]));
     else
-        stop(w, inst, MODEL_REFUSED, "the model lacks that hardware register");
+        wave_stop(w, inst, MODEL_REFUSED, "the model lacks that hardware register");
 }
 
 static void execute_wait(wave *w, const step *s) {

@@ -36,6 +36,6 @@ void execute_flat(wave *w, const step *s) {
         if (is_atomic(&s->access))
             all_or_nothing(&p, s->access.bytes);
         check_atomic_alignment(w, s, &p, address);
-        transfer(w, s, &s->access, lane, &p);
+        transfer_lane(w, s, &s->access, lane, &p);
     }
 }

@@ -51,7 +51,7 @@ static void update_from_memory(wave *w, const step *s, uint32_t address) {
     uint32_t distance = (uint32_t)sign_extend(in_address ? address >> 17 : (uint32_t)s->inst.immediate, 15);
     address &= -(uint32_t)s->access.bytes & (in_address ? 0x1ffff : UINT32_MAX);
     places target = find(w, s, address), source = find(w, s, (address + 4 * distance) & -s->access.bytes);
-    update(&s->access, w->mode, &target, load_value(&source, s->access.bytes), 0);
+    apply_atomic(&s->access, w->mode, &target, load_value(&source, s->access.bytes), 0);
 }
 
 /* Each dword is replaced only if the data's top bit is set, and that bit is not stored. */
@@ -69,7 +69,7 @@ static void exchange_if_marked(wave *w, const step *s, unsigned lane, uint32_t a
 
 static void count_lanes(wave *w, const step *s) {
     places counter = find(w, s, (uint16_t)s->inst.immediate);
-    uint64_t old = update(&s->access, w->mode, &counter, __builtin_popcountll(exec_mask(w)), 0);
+    uint64_t old = apply_atomic(&s->access, w->mode, &counter, __builtin_popcountll(exec_mask(w)), 0);
     FOR_EACH_LANE(lane, exec_mask(w))(*vgprs_of(w, &s->inst.dst))[lane] = (uint32_t)old;
 }
 
@@ -82,7 +82,7 @@ void execute_lds(wave *w, const step *s) {
     }
     bool conditional = inst->opcode == OP_ds_condxchg32_rtn_b64;
     if (access->kind == ACCESS_UNKNOWN && !conditional) {
-        refuse(w, inst);
+        wave_refuse(w, inst);
         return;
     }
     uint32_t offset = (uint16_t)inst->immediate;
@@ -97,7 +97,7 @@ void execute_lds(wave *w, const step *s) {
             exchange_if_marked(w, s, lane, address + offset);
         } else {
             places p = find(w, s, address + offset);
-            transfer(w, s, access, lane, &p);
+            transfer_lane(w, s, access, lane, &p);
         }
     }
 }

@@ -64,8 +64,8 @@ executor *lane_executor(isa_opcode opcode);
 unsigned relations_of(const char *mnemonic);
 
 /* Ends the dispatch, naming the instruction. */
-void stop(wave *w, const isa_inst *inst, model_status status, const char *reason);
-void refuse(wave *w, const isa_inst *inst);
+void wave_stop(wave *w, const isa_inst *inst, model_status status, const char *reason);
+void wave_refuse(wave *w, const isa_inst *inst);
 
 /* ---- Registers ---- */
 

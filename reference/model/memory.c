@@ -22,7 +22,7 @@ void all_or_nothing(places *p, unsigned bytes) {
 
 void check_atomic_alignment(wave *w, const step *s, const places *p, uint64_t address) {
     if (is_atomic(&s->access) && s->access.bytes == 8 && p->at[0] && address % 8)
-        stop(w, &s->inst, MODEL_FAULTED, "a 64-bit atomic is not aligned to 8 bytes");
+        wave_stop(w, &s->inst, MODEL_FAULTED, "a 64-bit atomic is not aligned to 8 bytes");
 }
 
 void use_lds(machine *m, uint64_t end) {
@@ -79,7 +79,8 @@ static uint64_t integer_update(const memory_access *access, uint64_t old, uint64
     }
 }
 
-uint64_t update(const memory_access *access, uint32_t mode, const places *p, uint64_t data, uint64_t second) {
+uint64_t apply_atomic(const memory_access *access, uint32_t mode, const places *p, uint64_t data,
+                      uint64_t second) {
     uint64_t old = load_value(p, access->bytes);
     uint64_t value = access->is_float ? float_update(access, mode, old, data, second)
                                       : integer_update(access, old, data, second);
@@ -96,8 +97,8 @@ static void transfer_atomic(wave *w, const isa_inst *inst, const memory_access *
     /* The LDS takes the value to compare first, and all other memory takes it second. */
     bool reversed = lds && access->kind == ATOMIC_COMPARE_SWAP;
     uint64_t mask = low_bits(32 * dwords);
-    uint64_t old = update(access, w->mode, p, vgpr_pair(reversed ? second : first, lane) & mask,
-                          vgpr_pair(reversed ? first : second, lane) & mask);
+    uint64_t old = apply_atomic(access, w->mode, p, vgpr_pair(reversed ? second : first, lane) & mask,
+                                vgpr_pair(reversed ? first : second, lane) & mask);
     for (unsigned i = 0; inst->dst.type != TYPE_NONE && i < dwords; i++)
         vgprs_of(w, &inst->dst)[i][lane] = (uint32_t)(old >> 32 * i);
 }
@@ -114,7 +115,7 @@ void put_in_lds(wave *w, unsigned lane, uint32_t value) {
     use_lds(w->machine, offset + 4);
 }
 
-void transfer(wave *w, const step *s, const memory_access *access, unsigned lane, const places *p) {
+void transfer_lane(wave *w, const step *s, const memory_access *access, unsigned lane, const places *p) {
     const isa_inst *inst = &s->inst;
     if (is_atomic(access)) {
         transfer_atomic(w, inst, access, lane, p);

@@ -44,13 +44,14 @@ void store_piece(uint8_t *at, unsigned bytes, uint32_t value);
 uint64_t load_value(const places *p, unsigned bytes);
 
 /* Applies an atomic and returns the old value. In a compare-swap, `data` is stored if `second` matches. */
-uint64_t update(const memory_access *access, uint32_t mode, const places *p, uint64_t data, uint64_t second);
+uint64_t apply_atomic(const memory_access *access, uint32_t mode, const places *p, uint64_t data,
+                      uint64_t second);
 
 /* Puts a load's value in its register, or in the half that the opcode names. */
 void put_loaded(const memory_access *access, uint32_t *to, uint32_t value);
 
 /* Does one lane's load, store or atomic, with the data in src[1] and the result in dst. */
-void transfer(wave *w, const step *s, const memory_access *access, unsigned lane, const places *p);
+void transfer_lane(wave *w, const step *s, const memory_access *access, unsigned lane, const places *p);
 
 /* A load whose result goes to the lane's dword of the LDS, from M0 on. */
 void put_in_lds(wave *w, unsigned lane, uint32_t value);

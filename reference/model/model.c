@@ -18,7 +18,7 @@ typedef struct interpreter {
     unsigned wave_count, threads;
 } interpreter;
 
-void stop(wave *w, const isa_inst *inst, model_status status, const char *reason) {
+void wave_stop(wave *w, const isa_inst *inst, model_status status, const char *reason) {
     model_dispatch *dispatch = w->machine->dispatch;
     snprintf(dispatch->error, sizeof dispatch->error, "offset 0x%x: %s: %s", inst->offset,
              isa_opcodes[inst->opcode].mnemonic, reason);
@@ -26,12 +26,12 @@ void stop(wave *w, const isa_inst *inst, model_status status, const char *reason
     w->state = WAVE_ENDED;
 }
 
-void refuse(wave *w, const isa_inst *inst) {
-    stop(w, inst, MODEL_REFUSED, "the model has no rule for it");
+void wave_refuse(wave *w, const isa_inst *inst) {
+    wave_stop(w, inst, MODEL_REFUSED, "the model has no rule for it");
 }
 
 static void execute_nothing_known(wave *w, const step *s) {
-    refuse(w, &s->inst);
+    wave_refuse(w, &s->inst);
 }
 
 static executor *executor_for(const isa_inst *inst) {

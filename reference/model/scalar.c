@@ -13,7 +13,7 @@ static uint64_t read_special(wave *w, const isa_inst *inst, const isa_operand *o
     case REG_SHARED_LIMIT: return (uint64_t)WC_SHARED_APERTURE << 32 | aperture_end;
     case REG_PRIVATE_BASE:
     case REG_PRIVATE_LIMIT: return (uint64_t)WC_PRIVATE_APERTURE << 32 | aperture_end;
-    default: stop(w, inst, MODEL_REFUSED, "an operand has no meaning in a compute shader"); return 0;
+    default: wave_stop(w, inst, MODEL_REFUSED, "an operand has no meaning in a compute shader"); return 0;
     }
 }
 
@@ -261,5 +261,5 @@ void execute_scalar(wave *w, const step *s) {
     x.signed_a = sign_extend(x.a, x.bits);
     x.signed_b = sign_extend(x.b, immediate ? 16 : 32);
     if (!move(&x) && !arithmetic(&x) && !bitwise(&x) && !comparison(&x) && !exec_change(&x))
-        refuse(w, inst);
+        wave_refuse(w, inst);
 }

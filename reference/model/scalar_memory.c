@@ -17,7 +17,7 @@ static void scalar_atomic(wave *w, const step *s, uint8_t *const *at, uint64_t a
     check_atomic_alignment(w, s, &p, address);
     uint64_t mask = low_bits(32 * dwords);
     uint64_t old =
-        update(&s->access, w->mode, &p, sgpr_pair(w, data) & mask, sgpr_pair(w, data + dwords) & mask);
+        apply_atomic(&s->access, w->mode, &p, sgpr_pair(w, data) & mask, sgpr_pair(w, data + dwords) & mask);
     if (inst->dst.type != TYPE_NONE)
         write_scalar(w, inst->dst.code, dwords, old);
 }
@@ -25,7 +25,7 @@ static void scalar_atomic(wave *w, const step *s, uint8_t *const *at, uint64_t a
 void execute_scalar_memory(wave *w, const step *s) {
     const isa_inst *inst = &s->inst;
     if (s->access.kind == ACCESS_UNKNOWN || has_word(isa_opcodes[inst->opcode].mnemonic, "scratch")) {
-        refuse(w, inst);
+        wave_refuse(w, inst);
         return;
     }
     unsigned base_code = inst->src[0].code % REG_ZERO, dwords = dwords_in(s->access.bytes);

@@ -189,7 +189,7 @@ CLONED void run_vector(wave *w, const step *s, const isa_inst *inst) {
     } else if (is_packed(x.src_type) && is_packed(x.dst_type) ? compute_halves(&x) : compute(&x)) {
         write_result(&x, active);
     } else {
-        refuse(w, inst);
+        wave_refuse(w, inst);
         return;
     }
     if (inst->sdst.type != TYPE_NONE || (info->flags & WRITES_EXEC))
