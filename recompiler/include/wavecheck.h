@@ -80,12 +80,40 @@ typedef enum wc_feature {
     WC_FEATURE_KEEP_ZERO_INF_NAN_F32 = 1 << 8,
 } wc_feature;
 
-/* Host instructions that can stand in for exact code. */
+/* Host instructions that can stand in for exact code. Vulkan does not promise that any of them gives the
+ * guest's bits, so allow one only where `wavecheck qualify` has shown that it does. */
 typedef enum wc_lowering {
+    WC_LOWERING_FLOAT_CONTROLS,
     WC_LOWERING_MIN_MAX,
+    WC_LOWERING_ADD_MUL,
+    WC_LOWERING_FMA,
+    WC_LOWERING_COMPARE,
+    WC_LOWERING_FROM_INTEGER,
+    WC_LOWERING_TO_INTEGER,
+    WC_LOWERING_PACK_HALF,
+    WC_LOWERING_PACK_HALF_RTZ,
+    WC_LOWERING_UNPACK_HALF,
+    WC_LOWERING_F16,
+    WC_LOWERING_F64,
     WC_LOWERING_INT64_ATOMICS,
+    /* The host's instruction, and exact code wherever that gives a NaN. */
+    WC_LOWERING_GUARDED_MIN_MAX,
+    WC_LOWERING_GUARDED_ADD_MUL,
+    WC_LOWERING_GUARDED_FMA,
+    WC_LOWERING_GUARDED_F64,
     WC_LOWERING_COUNT,
 } wc_lowering;
+
+typedef struct wc_lowering_info {
+    const char *name;
+    const char *description;
+    uint32_t mode_bits; /* values of MODE that agree in these, at most six, are one class */
+    uint32_t features;  /* wc_feature bits, of which the device needs at least one, if any are named */
+    bool guarded;
+} wc_lowering_info;
+
+const wc_lowering_info *wc_describe_lowering(wc_lowering lowering);
+const char *wc_lowering_name(wc_lowering lowering);
 
 /* What a device offers. Build one per device and pass it to every compilation. */
 typedef struct wc_profile {
@@ -101,6 +129,32 @@ typedef struct wc_profile {
 
 /* What every Vulkan 1.1 device guarantees. */
 wc_profile wc_portable_profile(void);
+
+/* Whether the profile has the features that the lowering needs. */
+bool wc_profile_offers(const wc_profile *profile, wc_lowering lowering);
+
+/* Both concern the whole class that `mode` is in. */
+bool wc_profile_allows(const wc_profile *profile, wc_lowering lowering, uint32_t mode);
+void wc_profile_allow(wc_profile *profile, wc_lowering lowering, uint32_t mode);
+
+/* Allows every unguarded lowering that is on offer, in every mode. The results are then not exact. */
+void wc_profile_force_host(wc_profile *profile);
+
+/* Copy these from VkPhysicalDeviceProperties. */
+typedef struct wc_device_id {
+    uint32_t vendor_id, device_id, driver_version;
+    uint8_t pipeline_cache_uuid[16];
+} wc_device_id;
+
+enum { WC_PROFILE_TEXT_BYTES = 1024 };
+
+/* A profile as the text of the profile.txt that `wavecheck qualify` writes. */
+void wc_profile_print(const wc_profile *profile, const wc_device_id *device,
+                      char text[WC_PROFILE_TEXT_BYTES]);
+
+/* Returns NULL, or why the text is refused, as it is if it was made on another device or driver. `profile`
+ * then stays as it was. Clear the bits of `features` that your VkDevice does not enable. */
+const char *wc_profile_parse(const char *text, const wc_device_id *device, wc_profile *profile);
 
 /* ---- Compiling ---- */
 

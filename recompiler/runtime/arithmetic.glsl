@@ -1,6 +1,10 @@
 // f16 and f32 arithmetic. Each function finds the result for finite operands and the one for the others, and
 // picks. Of several NaN operands the first wins, and an invalid operation gives the negative quiet NaN.
 
+bool either_is_zero(const uint a, const uint b, const uint format, const uint mode) {
+    return flush_input(min(magnitude(a, format), magnitude(b, format)), format, mode) == 0u;
+}
+
 // The next three give the result where an operand is not finite, in any format.
 uint special_sum(const uint a, const uint b, const uint format, const uint mode) {
     const uint first = pick(is_nan(a, format), a, pick(is_finite(b, format), a, b));
@@ -10,8 +14,7 @@ uint special_sum(const uint a, const uint b, const uint format, const uint mode)
 
 uint special_product(const uint a, const uint b, const uint format, const uint mode) {
     const uint first = pick(is_nan(a, format), a, b);
-    const uint least = min(magnitude(a, format), magnitude(b, format));
-    const uint infinite = pick(flush_input(least, format, mode) == 0u, INVALID(format), (a ^ b) & SIGN(format) | format);
+    const uint infinite = pick(either_is_zero(a, b, format, mode), INVALID(format), (a ^ b) & SIGN(format) | format);
     return pick(is_nan(first, format), pass_nan(first, format, mode), infinite);
 }
 
@@ -53,11 +56,6 @@ uint scaled_fma(const uint a, const uint b, const uint c, const int power, const
 
 uint float_fma(const uint a, const uint b, const uint c, const uint format, const uint mode) {
     return scaled_fma(a, b, c, 0, format, mode);
-}
-
-// The legacy multiplies make the product +0 if either factor is a zero, whatever the other is.
-bool has_zero_factor(const uint a, const uint b, const uint mode) {
-    return flush_input(min(magnitude(a, F32), magnitude(b, F32)), F32, mode) == 0u;
 }
 
 // Whether v_mullit_f32 gives the lowest finite number in place of its product.

@@ -22,19 +22,15 @@ uint div_scale_power(const bool is_denominator, const uint denominator, const ui
     return uint(pick(abs(gap) < DIVISION_GAP(format), both, pick(gap > 0, large_quotient, small_quotient)));
 }
 
-bool div_has_zero(const uint denominator, const uint numerator, const uint format, const uint mode) {
-    return flush_input(min(magnitude(denominator, format), magnitude(numerator, format)), format, mode) == 0u;
-}
-
 // It never quiets a NaN.
 uint f32_div_scale(const uint x, const uint denominator, const uint numerator, const uint mode) {
     const uint power = div_scale_power(x == denominator, denominator, numerator, F32);
-    return pick(div_has_zero(denominator, numerator, F32, mode), INVALID(F32), float_ldexp(x, power, F32, mode & ~MODE_IEEE));
+    return pick(either_is_zero(denominator, numerator, F32, mode), INVALID(F32), float_ldexp(x, power, F32, mode & ~MODE_IEEE));
 }
 
 uvec2 f64_div_scale(const uvec2 x, const uvec2 denominator, const uvec2 numerator, const uint mode) {
     const uint power = div_scale_power(x == denominator, denominator.y, numerator.y, F64);
-    const bool invalid = div_has_zero(f64_head(denominator), f64_head(numerator), F64, mode);
+    const bool invalid = either_is_zero(f64_head(denominator), f64_head(numerator), F64, mode);
     return pick64(invalid, uvec2(0u, INVALID(F64)), f64_ldexp(x, power, mode & ~MODE_IEEE));
 }
 
@@ -76,14 +72,32 @@ uvec2 div_fixup(const uvec2 quotient, const uvec2 denominator, const uvec2 numer
 }
 
 // The first 1,201 bits of 2 / pi after the point, which is as many as the hardware holds.
-const uint TWO_OVER_PI[39] = {0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u, 0xdb629599u, 0x3c439041u, 0xfe5163abu, 0xdebbc561u, 0xb7246e3au, 0x424dd2e0u, 0x06492eeau, 0x09d1921cu, 0xfe1deb1cu, 0xb129a73eu, 0xe88235f5u, 0x2ebb4484u, 0xe99c7026u, 0xb45f7e41u, 0x3991d639u, 0x835339f4u, 0x9c845f8bu, 0xbdf9283bu, 0x1ff897ffu, 0xde05980fu, 0xef2f118bu, 0x5a0a6d1fu, 0x6d367ecfu, 0x27cb09b7u, 0x4f463f66u, 0x9e5fea2du, 0x7527bac7u, 0xebe5f17bu, 0x3d0739f7u, 0x8a5292eau, 0x6bfb5fb1u, 0x1f8d5d08u, 0x56033046u, 0xfc7b0000u, 0u};
+const uvec4 TWO_OVER_PI[10] = {
+    {0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u},
+    {0xdb629599u, 0x3c439041u, 0xfe5163abu, 0xdebbc561u},
+    {0xb7246e3au, 0x424dd2e0u, 0x06492eeau, 0x09d1921cu},
+    {0xfe1deb1cu, 0xb129a73eu, 0xe88235f5u, 0x2ebb4484u},
+    {0xe99c7026u, 0xb45f7e41u, 0x3991d639u, 0x835339f4u},
+    {0x9c845f8bu, 0xbdf9283bu, 0x1ff897ffu, 0xde05980fu},
+    {0xef2f118bu, 0x5a0a6d1fu, 0x6d367ecfu, 0x27cb09b7u},
+    {0x4f463f66u, 0x9e5fea2du, 0x7527bac7u, 0xebe5f17bu},
+    {0x3d0739f7u, 0x8a5292eau, 0x6bfb5fb1u, 0x1f8d5d08u},
+    {0x56033046u, 0xfc7b0000u, 0u, 0u},
+};
+
+uvec4 two_over_pi_row(const uint row) {
+    const uvec4 in_table = pick_by(row, 8u, look_up2(TWO_OVER_PI, 8, row), look_up8(TWO_OVER_PI, 0, row));
+    return pick128(row < 10u, in_table, uvec4(0u));
+}
 
 // 53 bits of 2 / pi, from the place that matters for a number of x's exponent, truncated.
 uvec2 f64_trig_preop(const uvec2 x, const uint segment, const uint mode) {
     const int field = exponent_field(x.y, F64);
     const uint start = (segment & 31u) * 53u + uint(max(field - 1077, 0));
-    const uint word = start >> 5, n = start & 31u;
-    const uvec3 words = uvec3(TWO_OVER_PI[min(word + 2u, 38u)], TWO_OVER_PI[min(word + 1u, 38u)], TWO_OVER_PI[min(word, 38u)]);
+    const uvec4 row = two_over_pi_row(start >> 7), next = two_over_pi_row((start >> 7) + 1u);
+    const uvec4 four = pick_by(start, 64u, uvec4(row.zw, next.xy), row);
+    const uvec3 words = pick_by(start, 32u, four.wzyx, four.zyxw).xyz;
+    const uint n = start & 31u;
     const uvec2 bits = (words.yz << n | spill_up(words.xy, n)) & uvec2(~0x7ffu, ~0u);
     const int exponent = pick(field >= 1968, 128, 0) - 1 - int(start);
     return f64_round_pack(normalize64(false, exponent, bits), with_rounding(mode, TOWARD_ZERO));

@@ -26,6 +26,19 @@ uvec2 f64_from_token(const uint token, const uvec2 a, const uvec2 b, const uvec2
     return pick64(place == 0u, uvec2(0u, token), uvec2(nan.x, pass_nan(nan.y, F64, mode)));
 }
 
+uvec2 f64_special_sum(const uvec2 a, const uvec2 b, const uint mode) {
+    return f64_from_token(special_sum(f64_token(a, 1u), f64_token(b, 2u), F64, mode), a, b, b, mode);
+}
+
+uvec2 f64_special_product(const uvec2 a, const uvec2 b, const uint mode) {
+    return f64_from_token(special_product(f64_token(a, 1u), f64_token(b, 2u), F64, mode), a, b, b, mode);
+}
+
+uvec2 f64_special_fma(const uvec2 a, const uvec2 b, const uvec2 c, const uint mode) {
+    const uint token = special_fma(f64_token(a, 1u), f64_token(b, 2u), f64_token(c, 3u), F64, mode);
+    return f64_from_token(token, a, b, c, mode);
+}
+
 Number64 f64_unpack(const uvec2 x, const uint mode) {
     const bool negative = is_negative(x.y, F64);
     const int field = exponent_field(x.y, F64);
@@ -56,8 +69,7 @@ uvec2 f64_round_pack(const Number64 n, const uint mode) {
 
 uvec2 f64_add(const uvec2 a, const uvec2 b, const uint mode) {
     const Number64 sum = exact_sum(f64_unpack(a, mode), f64_unpack(b, mode), ROUNDING(F64, mode));
-    const uint special = special_sum(f64_token(a, 1u), f64_token(b, 2u), F64, mode);
-    return pick64(both_finite(a.y, b.y, F64), f64_round_pack(sum, mode), f64_from_token(special, a, b, b, mode));
+    return pick64(both_finite(a.y, b.y, F64), f64_round_pack(sum, mode), f64_special_sum(a, b, mode));
 }
 
 // `exponent` is the weight of bit 127.
@@ -80,8 +92,7 @@ uvec4 f64_product(const Number64 a, const Number64 b) {
 uvec2 f64_mul(const uvec2 a, const uvec2 b, const uint mode) {
     const Number64 x = f64_unpack(a, mode), y = f64_unpack(b, mode);
     const Number64 product = normalize128(x.negative != y.negative, x.exponent + y.exponent + 3, f64_product(x, y));
-    const uint special = special_product(f64_token(a, 1u), f64_token(b, 2u), F64, mode);
-    return pick64(both_finite(a.y, b.y, F64), f64_round_pack(product, mode), f64_from_token(special, a, b, b, mode));
+    return pick64(both_finite(a.y, b.y, F64), f64_round_pack(product, mode), f64_special_product(a, b, mode));
 }
 
 // (a * b + c) * 2^power, rounded once.
@@ -97,8 +108,7 @@ uvec2 f64_scaled_fma(const uvec2 a, const uvec2 b, const uvec2 c, const int powe
     const bool crossed = int(sum.w) < 0;
     const bool negative = sum_is_negative((z.negative != (opposed && !swap)) != crossed, opposed, sum == uvec4(0u), ROUNDING(F64, mode));
     const Number64 n = normalize128(negative, z.exponent + max(gap, 0) + 3 + power, negate128_if(crossed, sum));
-    const uint special = special_fma(f64_token(a, 1u), f64_token(b, 2u), f64_token(c, 3u), F64, mode);
-    return pick64(all_finite(a.y, b.y, c.y, F64), f64_round_pack(n, mode), f64_from_token(special, a, b, c, mode));
+    return pick64(all_finite(a.y, b.y, c.y, F64), f64_round_pack(n, mode), f64_special_fma(a, b, c, mode));
 }
 
 uvec2 f64_fma(const uvec2 a, const uvec2 b, const uvec2 c, const uint mode) {

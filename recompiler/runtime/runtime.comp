@@ -1,5 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#extension GL_EXT_spirv_intrinsics : require
 
 // The functions that translated modules call. This shader never runs: a module links what it needs from it.
 
@@ -14,6 +16,7 @@
 #include "coefficients.glsl"
 #include "transcendental.glsl"
 #include "integer.glsl"
+#include "host.glsl"
 #include "wave.glsl"
 // clang-format on
 

@@ -25,9 +25,9 @@ uvec2 polynomial_sum(const uint coarse, const int fine) {
     return uvec2(uint(fine) << 25, coarse + uint(fine >> 7));
 }
 
-// Rounds y * 2^power, for y of at least 1/2 in units of 2^-61.
-uint pack_polynomial(const bool negative, const uvec2 y, const int power) {
-    return round_pack(normalize32(negative, power + 2, y.y | uint(y.x != 0u)), F32, 0u);
+// y * 2^power, for y of at least 1/2 in units of 2^-61.
+Number polynomial_number(const bool negative, const uvec2 y, const int power) {
+    return normalize32(negative, power + 2, y.y | uint(y.x != 0u));
 }
 
 // How many bits, a nibble at a time, a small argument is shifted up to lie just below 2^(top + 1).
@@ -46,15 +46,19 @@ uvec2 inverse_polynomial(const uvec4 c, const uint significand, const uint extra
 }
 
 uvec2 rcp_polynomial(const Number n) {
-    return inverse_polynomial(RCP_ROWS[n.significand >> 26 & 31u], n.significand, 0u);
+    const uint row = n.significand >> 26;
+    return inverse_polynomial(look_up32(RCP_ROWS, 0, row), n.significand, 0u);
 }
 
 uvec2 rsq_polynomial(const Number n) {
-    return inverse_polynomial(RSQ_ROWS[n.significand >> 26 & 31u | uint(n.exponent & 1) << 5], n.significand, 1u);
+    const uint row = n.significand >> 26;
+    const uvec4 c = pick_by(n.exponent, 1, look_up32(RSQ_ROWS, 32, row), look_up32(RSQ_ROWS, 0, row));
+    return inverse_polynomial(c, n.significand, 1u);
 }
 
 uvec2 sqrt_polynomial(const Number n) {
-    const uvec4 c = SQRT_ROWS[n.significand >> 27 & 15u | uint(n.exponent & 1) << 4];
+    const uint row = n.significand >> 27 & 15u | uint(n.exponent) << 4;
+    const uvec4 c = look_up32(SQRT_ROWS, 0, row);
     const uint u = n.significand >> 8 & 0x7ffffu;
     const uint curve = (c.z << 8) - round_off(c.w * (2u * u + 1u), 11u);
     return polynomial_sum((1u << 29) + (c.x << 4) + (product24(c.y, u, 16u) & ~1u),
@@ -84,21 +88,21 @@ uint unless_nan(const uint x, const uint result, const uint mode) {
 uint f32_rcp(const uint a, const uint mode) {
     const uint x = flush_input(a, F32, 0u);
     const Number n = unpack(x, F32, 0u);
-    const uint y = pack_polynomial(n.negative, rcp_polynomial(n), -n.exponent);
+    const uint y = round_pack(polynomial_number(n.negative, rcp_polynomial(n), -n.exponent), F32, 0u);
     return unless_nan(x, pick(is_regular(x, F32), y, rcp_special(x, F32)), mode);
 }
 
 uint f32_rsq(const uint a, const uint mode) {
     const uint x = flush_input(a, F32, 0u);
     const Number n = unpack(x, F32, 0u);
-    const uint y = pack_polynomial(false, rsq_polynomial(n), -(n.exponent >> 1));
+    const uint y = round_pack(polynomial_number(false, rsq_polynomial(n), -(n.exponent >> 1)), F32, 0u);
     return unless_nan(x, pick(is_regular_and_positive(x, F32), y, rsq_special(x, F32)), mode);
 }
 
 uint f32_sqrt(const uint a, const uint mode) {
     const uint x = flush_input(a, F32, 0u);
     const Number n = unpack(x, F32, 0u);
-    const uint y = pack_polynomial(false, sqrt_polynomial(n), n.exponent >> 1);
+    const uint y = round_pack(polynomial_number(false, sqrt_polynomial(n), n.exponent >> 1), F32, 0u);
     return unless_nan(x, pick(is_regular_and_positive(x, F32), y, sqrt_special(x, F32)), mode);
 }
 
@@ -143,7 +147,9 @@ uint f32_log(const uint a, const uint mode) {
     const bool close = above || below;
     const uint u = pick(below, ONE(F32) - x, x & 0x3ffffu);
     const uint usual_row = pick((x >> 17 & 63u) == 3u, 32u, x >> 18 & 31u);
-    const uvec4 c = LOG_ROWS[pick(above, 33u + min(u >> 16, 2u), pick(below, 36u + min(u >> 17, 1u), usual_row))];
+    const uint row = pick(above, 33u + min(u >> 16, 2u), pick(below, 36u + min(u >> 17, 1u), usual_row));
+    const uvec4 extra_row = pick_by(row, 4u, look_up2(LOG_ROWS, 36, row), look_up4(LOG_ROWS, 32, row));
+    const uvec4 c = pick_by(row, 32u, extra_row, look_up32(LOG_ROWS, 0, row));
 
     const uint n = pick(close, zoom(u, 17), 0u);
     const uint zoomed = u << (13u + n);
@@ -166,16 +172,24 @@ uint f32_log(const uint a, const uint mode) {
     return unless_nan(x, pick(is_regular_and_positive(x, F32), pick(x == ONE(F32), 0u, y), special), mode);
 }
 
-// A negative argument is made fixed-point by its ones' complement.
-uint f32_exp(const uint x, const uint mode) {
-    const Number n = unpack(x, F32, 0u);
+// 2^n before it is rounded. A negative argument is made fixed-point by its ones' complement.
+Number power_of_two(const Number n) {
     const uvec2 t = to_fixed(n) ^ pick(n.negative, ~0u, 0u);
-    const uvec4 c = EXP_ROWS[t.x >> 27];
+    const uint row = t.x >> 27;
+    const uvec4 c = look_up32(EXP_ROWS, 0, row);
     const uint u = t.x >> 3 & 0xffffffu;
     const uint curve = round_off((c.z << 7) + c.w * (u >> 6), 7u);
     const uvec2 y = polynomial_sum((c.x << 1) + (product24(c.y, u, 23u) & ~1u), int(product24(curve, square24(u >> 6 << 14), 23u)));
-    const uint in_range = pick(n.exponent < -24, ONE(F32), pack_polynomial(false, y, int(t.y)));
-    return unless_nan(x, pick(n.exponent >= 7, pick(n.negative, 0u, F32), in_range), mode);
+    return polynomial_number(false, y, int(t.y));
+}
+
+// The f16 form, too, rounds only once.
+uint float_exp(const uint x, const uint format, const uint mode) {
+    const Number n = unpack(x, format, mode);
+    const uint in_range = pick(n.exponent < -24, ONE(format), round_pack(power_of_two(n), format, mode));
+    const uint limit = pick(is_finite(x, format), overflow(false, format, mode), format);
+    const uint y = pick(n.exponent >= 7, pick(n.negative, 0u, limit), in_range);
+    return pick(is_nan(x, format), pass_nan(x, format, mode), y);
 }
 
 // ---- sin and cos, of an argument in turns ----
@@ -201,7 +215,7 @@ uint sine(const Number x, const uint quarters) {
     const uint of_cosine = (phase >> 29) + mirrored & 1u;
     const bool falls = of_cosine != 0u;
     const uint row = of_cosine << 4 | complement >> 24;
-    const uvec4 c = SINE_ROWS[row];
+    const uvec4 c = look_up32(SINE_ROWS, 0, row);
     const uint v = complement & 0xffffffu;
 
     const uint bend = round_off(c.w * ((v >> 6) + of_cosine), 11u);
@@ -231,7 +245,7 @@ uint f32_cos(const uint x, const uint mode) {
 
 // ---- f16, and GCN's variants ----
 
-// An f16 form is the f32 one on the widened input, rounded to nearest even. FP16_OVFL caps every infinity that
+// But for exp, an f16 form is the f32 one on the widened input, rounded to nearest even. FP16_OVFL caps every infinity that
 // comes of a finite input.
 uint f16_from_transcendental(const uint y, const uint x, const uint mode) {
     const uint narrowed = convert(y, F32, F16, with_rounding(mode, NEAREST));
