@@ -125,7 +125,7 @@ static void clear_if_zero(translator *t, ir_value factors[2], uint32_t ignored) 
 
 void tr_float_multiply(translator *t) {
     unsigned quirks = t->arg[0];
-    uint32_t ignored = (quirks & UNFUSED ? MODE_DENORMALS : 0) | (quirks & FLUSHING ? MODE_INPUTS : 0);
+    uint32_t ignored = quirks & (FLUSHING | UNFUSED) ? MODE_DENORMALS : 0;
     bool adds = t->inst->src[2].type != TYPE_NONE;
     ir_value operands[] = {tr_source(t, 0), tr_source(t, 1), adds ? tr_source(t, 2) : 0};
     if (quirks & LEGACY)

@@ -116,8 +116,8 @@ ir_value tr_modify(translator *t, isa_type type, ir_value value, uint32_t ignore
 void tr_float_result(translator *t, ir_value value, uint32_t ignored);
 
 enum { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO };
-/* How a multiplication departs from IEEE: LEGACY makes any zero factor give +0, FLUSHING flushes its inputs
- * in every mode, and UNFUSED rounds the product and flushes everything. */
+/* How a multiplication departs from IEEE: LEGACY makes any zero factor give +0, FLUSHING flushes denormals in
+ * every mode, and UNFUSED does that and also rounds the product. */
 enum { LEGACY = 1 << 0, FLUSHING = 1 << 1, UNFUSED = 1 << 2 };
 
 void tr_float(translator *t);          /* float_op */
