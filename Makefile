@@ -41,6 +41,8 @@ $(BUILD)/packages.ok: ci/packages.txt
 	@$(PACKAGES) check build
 	@mkdir -p $(@D) && touch $@
 
+$(BUILD)/harness/report/page.o: $(wildcard harness/report/page/*)
+
 $(BUILD)/%.o: %.c | $(BUILD)/packages.ok
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@

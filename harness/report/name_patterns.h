@@ -1,5 +1,6 @@
-/* Many case names in little space. Suites are products of ISAs, opcodes and forms, and so are their names: they
- * fold into patterns such as "{gfx1030/,gfx700/}{v_min_f32,v_max_f32}{,.clamp}", which read as in a shell. */
+/* Many case names in little space. Suites are products of ISAs, opcodes and forms, and so are their names:
+ * they fold into patterns such as "{gfx1030/,gfx700/}{v_min_f32,v_max_f32}{,.clamp}", which read as in a
+ * shell. */
 #ifndef HARNESS_REPORT_NAME_PATTERNS_H
 #define HARNESS_REPORT_NAME_PATTERNS_H
 

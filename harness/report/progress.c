@@ -1,22 +1,17 @@
 #include "harness/report/progress.h"
 
+#include "harness/support/clock.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { WIDEST_BAR = 30, NARROWEST_BAR = 8, USUAL_COLUMNS = 80 };
 static const double SECONDS_BETWEEN_BARS = 0.1;
 static const double SECONDS_BETWEEN_LINES = 10;
 static const double SECONDS_BEFORE_ESTIMATE = 1;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static bool takes_escapes(FILE *stream) {
     const char *terminal = getenv("TERM");
@@ -30,7 +25,7 @@ const char *colour_code(FILE *stream, colour which) {
 }
 
 progress progress_start(const char *unit, uint64_t total) {
-    double time = now();
+    double time = clock_seconds();
     return (progress){
         .unit = unit, .total = total, .started = time, .shown = time, .on_terminal = takes_escapes(stderr)};
 }
@@ -75,7 +70,7 @@ static void draw_bar(const progress *self, const char *text) {
 void progress_advance(progress *self, uint64_t done, uint64_t failed) {
     self->done += done;
     self->failed += failed;
-    double time = now();
+    double time = clock_seconds();
     if (time - self->shown < (self->on_terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES))
         return;
     self->shown = time;

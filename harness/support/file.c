@@ -86,7 +86,7 @@ bool file_replace(const char *path, const void *bytes, size_t size, diagnostic *
     return !number || system_failure(path, number, error);
 }
 
-static bool is_folder(const char *path) {
+bool is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

@@ -12,6 +12,8 @@ bool file_read(const char *path, size_t max_bytes, text_buffer *contents, diagno
 /* Readers see the old file or all of the new one, and a full disk is an error. */
 bool file_replace(const char *path, const void *bytes, size_t size, diagnostic *error);
 
+bool is_folder(const char *path);
+
 /* Makes the folder and its parents. */
 bool make_folder(const char *path, diagnostic *error);
 

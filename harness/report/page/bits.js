@@ -3,7 +3,7 @@ const FIELDS = {
   f16: [16, 1, 5, 10],
   pk_f16: [1, 5, 10, 1, 5, 10],
   f32: [1, 8, 23],
-  f64_high: [1, 11, 20],
+  f64: [1, 11, 52],
 };
 
 /** @param {string} hex */
@@ -16,7 +16,7 @@ function binary(hex) {
  * @param {string} word @param {string} other @param {Mismatch} mismatch @param {string} tone
  */
 function bitsOf(word, other, mismatch, tone) {
-  const [bits, otherBits, open] = [word, other, mismatch.open ?? ""].map(binary);
+  const [bits, otherBits, open] = [word, other, mismatch.left_out ?? ""].map(binary);
   const widths = FIELDS[mismatch.type ?? ""] ?? Array(Math.ceil(bits.length / 8)).fill(8);
   let at = 0;
   const fields = widths.map((width) => {
@@ -30,15 +30,14 @@ function bitsOf(word, other, mismatch, tone) {
   return element(`span.bits.${tone}`, ...fields);
 }
 
-/** @param {Mismatch} mismatch @param {string[]} places */
-function mismatchView(mismatch, places) {
+/** @param {Mismatch} mismatch */
+function mismatchView(mismatch) {
   const { expected, actual } = mismatch;
-  const where = [mismatch.row !== undefined && `row ${mismatch.row}`, `MODE ${mismatch.mode}`,
-                 mismatch.origin && `expected value: ${mismatch.origin}`];
-  const operands = mismatch.inputs.map((word, i) => element("span", element("small", `${places[i] ?? ""} `), word));
+  const operands = Object.entries(mismatch.inputs).map(([place, word]) =>
+    element("span", element("small", `${place} `), word));
   return element("div.mismatch",
     element("div", element("code", element("b", mismatch.output), " "),
-            element("small", where.filter(Boolean).join(" · "))),
+            element("small", `row ${mismatch.row} · MODE ${mismatch.mode} · ${mismatch.origin}`)),
     element("div.operands", ...operands),
     element("div.words",
       element("small", "expected"), element("span", expected), bitsOf(expected, actual, mismatch, "good"),

@@ -30,7 +30,7 @@ function entriesOf(runs) {
 function searchText(entry) {
   const { name, isa, code, message, mismatches } = entry.test;
   return entry.text ??= [name, entry.opcode, isa, code, message,
-    ...(mismatches ?? []).flatMap((one) => [one.expected, one.actual, ...one.inputs])].join(" ").toLowerCase();
+    ...(mismatches ?? []).flatMap((one) => [one.expected, one.actual, ...Object.values(one.inputs)])].join(" ").toLowerCase();
 }
 
 /**
@@ -89,14 +89,14 @@ function caseDetail(test) {
   const facts = [test.isa, test.file, ...ORIGINS.map((origin) => {
     const count = test.values?.[origin];
     return count && counted(count, `${origin} value`);
-  }), test.open_bits && `${counted(test.open_bits, "bit")} not compared`];
+  }), test.bits_left_out && `${counted(test.bits_left_out, "bit")} not compared`];
   return element("div.detail",
     element("small", facts.filter(Boolean).join(" · ")),
     test.code && element("pre", test.code),
     test.message && element("p", test.message),
-    ...mismatches.map((mismatch) => mismatchView(mismatch, test.inputs ?? [])),
+    ...mismatches.map(mismatchView),
     unshown > 0 && element("small", `${counted(unshown, "more wrong value")} not shown.`),
-    test.explain && element("pre.command", test.explain));
+    test.rerun && element("pre.command", test.rerun));
 }
 
 /** @param {Entry} entry @param {Run[]} runs */

@@ -1,4 +1,5 @@
+const RESULTS = JSON.parse(byId("results").textContent ?? "");
 /** @type {Run[]} */
-const RUNS = JSON.parse(byId("runs").textContent ?? "");
+const RUNS = RESULTS.runs ?? [RESULTS];
 showSummary(RUNS);
 showBrowser(RUNS);

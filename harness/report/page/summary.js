@@ -71,8 +71,9 @@ function deviceCard(run) {
                    model: "from the model" };
   const origins = sharesView("What the expected values rest on", ORIGINS.map((origin) => (
     { tone: origin, label: labels[origin], count: sum(run.cases, (test) => test.values?.[origin]) })));
-  const openBits = sum(run.cases, (test) => test.open_bits);
-  if (openBits) origins.append(element("small", `Not compared: ${counted(openBits, "bit")} that nothing settles.`));
+  const values = sum(run.cases, (test) => test.values_left_out), bits = sum(run.cases, (test) => test.bits_left_out);
+  if (values || bits)
+    origins.append(element("small", `Not compared: ${counted(values, "value")}, and ${counted(bits, "bit")} of others.`));
   return element("div.card", element("h3", run.device), element("small", facts.filter(Boolean).join(" · ")),
                  element("div.shares", verdicts, origins), run.profile && profileLink(run.profile));
 }

@@ -7,16 +7,16 @@
  *
  * @typedef {object} Mismatch
  * @property {string} mode
- * @property {number} [row]
- * @property {string[]} inputs hex words, in the order of the case's inputs
- * @property {string} [output]
+ * @property {number} row
+ * @property {Record<string, string>} inputs a hex word for each place
+ * @property {string} output
  * @property {string} [type]
  * @property {string} expected
  * @property {string} actual
  * @property {string} [expected_as] what the bits mean
  * @property {string} [actual_as]
- * @property {string} [open] bits that were not compared
- * @property {string} [origin]
+ * @property {string} [left_out] bits that were not compared
+ * @property {string} origin
  *
  * @typedef {object} Case
  * @property {string} name
@@ -27,11 +27,11 @@
  * @property {string} [file]
  * @property {string} [code]
  * @property {string} [message]
- * @property {string} [explain] a command line
+ * @property {string} [rerun] a command line
  * @property {Partial<Record<Origin, number>>} [values]
- * @property {number} [open_bits]
+ * @property {number} [bits_left_out]
+ * @property {number} [values_left_out]
  * @property {number} [wrong]
- * @property {string[]} [inputs]
  * @property {Mismatch[]} [mismatches]
  *
  * @typedef {object} Lowering
@@ -39,7 +39,7 @@
  * @property {string} [description]
  * @property {"exact" | "partly" | "wrong" | "unavailable"} verdict
  * @property {string[]} [exact_modes]
- * @property {Mismatch & {case: string}} [counterexample]
+ * @property {{case: string, mode: string, inputs: string[], expected: string, actual: string}} [counterexample]
  *
  * @typedef {object} Run
  * @property {string} wavecheck
