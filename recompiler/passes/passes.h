@@ -12,5 +12,6 @@ ir_value pass_fold(ir_program *ir, const ir_inst *inst);
 void pass_cse(ir_program *ir);
 void pass_dead_code(ir_program *ir);
 void pass_barriers(ir_program *ir);
+void pass_merge_guards(ir_program *ir);
 
 #endif

@@ -107,12 +107,10 @@ uint f32_guard_fma(const uint result, const uint a, const uint b, const uint c, 
     return host_f32_is_nan(result) ? special_fma(a, b, c, F32, mode) : result;
 }
 
-// NMin and NMax give a NaN only for two of them. They do not tell a signalling one apart, as IEEE mode must.
+// NMin and NMax give a NaN only for two of them. They do not single out a signalling one, as IEEE mode must.
 uint f32_guard_choice(const uint result, const uint a, const uint b, const uint mode) {
-    const uint usual = pick(host_f32_is_nan(result), a, result);
-    const uint signalling = pick(is_signalling(a, F32), a, b);
-    const uint strict = pick(is_signalling(signalling, F32), signalling | QUIET(F32), usual);
-    return pick((mode & MODE_IEEE) != 0u, strict, usual);
+    const uint nan = pass_nan(pick(prefers_second(a, b, false, F32, mode), b, a), F32, mode);
+    return pick(host_f32_is_nan(result), nan, result);
 }
 
 uvec2 f64_guard_sum(const uvec2 result, const uvec2 a, const uvec2 b, const uint mode) {
