@@ -6,6 +6,7 @@ set -eu
 wavecheck=$1
 help=$("$wavecheck" --help)
 
+# shellcheck disable=SC2016 # The backticks are text.
 escape() {
     sed -e 's/\\/\\e/g' -e 's/-/\\-/g' -e "s/'/\\\\(aq/g" -e 's/`\([^`]*\)`/\\fB\1\\fR/g' -e 's/^\./\\\&./'
 }
