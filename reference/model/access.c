@@ -90,6 +90,7 @@ memory_access access_of(const char *mnemonic) {
         .high_half = has_word(mnemonic, "hi"),
         .adds_lane = has_word(mnemonic, "addtid"),
         .data_in_memory = has_word(mnemonic, "src2"),
+        .in_scratch = has_word(mnemonic, "scratch"),
         .unconverted = has_word(mnemonic, "pck"),
     };
     for (size_t i = 0; i < sizeof vocabulary / sizeof *vocabulary; i++) {

@@ -36,7 +36,8 @@ typedef struct memory_access {
     bool half, high_half; /* each value takes 16 bits of a register: the low ones, unless it is the high */
     bool adds_lane;       /* the address is that of lane 0's dword */
     bool data_in_memory;  /* the data comes from a second LDS address */
-    bool unconverted;     /* an image access that takes the texel's bits as they are */
+    bool in_scratch;
+    bool unconverted; /* an image access that takes the texel's bits as they are */
 } memory_access;
 
 static inline bool is_atomic(const memory_access *access) {

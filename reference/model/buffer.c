@@ -129,12 +129,9 @@ static void transfer_typed(wave *w, const step *s, const buffer *b, uint32_t las
     bool own_format = inst->encoding == ENC_MTBUF;
     unsigned code = own_format ? inst->memory.format : last_word >> 12 & 127;
     unsigned data_format = own_format ? code & 15 : code >> 3, number = own_format ? code >> 4 : code & 7;
-    element_view view = {
-        .format = w->isa == WC_GFX700 ? gcn_format(data_format, number) : unified_format(code),
-        .selects = own_format ? SELECT_IN_ORDER : last_word,
-        .mask = low_bits(s->access.components),
-    };
-    if (!view.format.bytes && (w->isa == WC_GFX700 ? data_format : code)) {
+    format f = w->isa == WC_GFX700 ? gcn_format(data_format, number) : unified_format(code);
+    element_view view = {f, own_format ? selects_in_order(f) : last_word, low_bits(s->access.components)};
+    if (!f.bytes && (w->isa == WC_GFX700 ? data_format : code) && exec_mask(w)) {
         wave_stop(w, inst, MODEL_REFUSED, "its format does not exist");
         return;
     }
@@ -149,9 +146,7 @@ static void transfer_typed(wave *w, const step *s, const buffer *b, uint32_t las
 void execute_buffer(wave *w, const step *s) {
     const uint32_t *words = &w->sgpr[s->inst.src[2].code % REG_ZERO];
     buffer b = describe(w, &s->inst, words);
-    if (s->inst.memory.tfe) {
-        wave_refuse(w, &s->inst);
-    } else if (s->access.components) {
+    if (s->access.components) {
         transfer_typed(w, s, &b, words[3]);
     } else if (!transfer_raw_dwords(w, s, &b)) {
         FOR_EACH_LANE(lane, exec_mask(w)) {

@@ -23,10 +23,7 @@ static places find(wave *w, const step *s, unsigned lane, uint64_t address) {
         use_lds(w->machine, (uint64_t)offset + bytes);
         return locate_each(w->machine->lds, offset, bytes);
     }
-    places p = {0};
-    for (size_t i = 0; i < dwords_in(bytes); i++)
-        p.at[i] = locate_in_memory(w, address + 4 * i, piece_size(bytes));
-    return p;
+    return locate_each_in_memory(w, address, bytes);
 }
 
 void execute_flat(wave *w, const step *s) {

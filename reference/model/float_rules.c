@@ -1,7 +1,5 @@
 #include "reference/model/float_rules.h"
 
-#include "wavecheck.h"
-
 #include <math.h>
 
 uint64_t fp_median(const fp_unit *u, uint64_t a, uint64_t b, uint64_t c) {
@@ -54,8 +52,10 @@ uint64_t fp_dot2(uint64_t a, uint64_t b, uint64_t c) {
 uint64_t fp_fract(const fp_unit *u, uint64_t a) {
     if (!fp_is_finite(u, a))
         return fp_is_nan(u, a) ? fp_pass_nan(u, a) : fp_invalid(u);
-    double whole = floor(fp_value(u, fp_input(u, a)));
-    uint64_t fraction = fp_magnitude(u, fp_add(u, a, fp_from_double(u, -whole)));
+    double value = fp_value(u, fp_input(u, a)), whole = floor(value);
+    /* The difference is exact in a double unless a small negative value is taken from 1. */
+    uint64_t fraction =
+        fp_magnitude(u, whole == -1 ? fp_add(u, a, u->one) : fp_from_double(u, value - whole));
     return fraction < u->one ? fraction : u->one - 1;
 }
 

@@ -19,13 +19,16 @@ typedef struct format {
     uint8_t bits[4]; /* of each component, from the lowest address up */
     unsigned bytes;  /* 0 for a format that the model does not know */
     number_format number;
+    bool wraps; /* a store keeps an integer's low bits, where others saturate */
 } format;
 
 format gcn_format(unsigned data_format, unsigned number);
 format unified_format(unsigned code);
+/* On GCN the code is the number format times 64, plus the data format. */
+format image_format(wc_isa isa, unsigned code);
 
-/* Four dst_sel fields that leave the components in their order. */
-enum { SELECT_IN_ORDER = 4 | 5 << 3 | 6 << 6 | 7 << 9 };
+/* The dst_sel fields that leave a format's components in their order, and give 0 for those that it lacks. */
+unsigned selects_in_order(format f);
 
 /* How an instruction's registers map to an element's components. */
 typedef struct element_view {

@@ -136,18 +136,19 @@ static void swap(wave *w, const isa_inst *inst) {
 }
 
 static void execute_register_move(wave *w, const step *s) {
-    isa_inst move = s->inst;
-    uint32_t flags = isa_opcodes[move.opcode].flags, m0 = w->sgpr[REG_M0];
-    bool split = move.opcode == OP_v_movrelsd_2_b32 || move.opcode == OP_v_swaprel_b32;
-    bool source_exists =
-        !(flags & RELATIVE_SRC) || !is_vgpr(&move.src[0]) || advance(w, &move.src[0], split ? m0 & 1023 : m0);
-    if ((flags & RELATIVE_DST) && !advance(w, &move.dst, split ? m0 >> 16 & 1023 : m0))
+    step plain = *s;
+    isa_inst *move = &plain.inst;
+    uint32_t flags = isa_opcodes[move->opcode].flags, m0 = w->sgpr[REG_M0];
+    bool split = move->opcode == OP_v_movrelsd_2_b32 || move->opcode == OP_v_swaprel_b32;
+    bool source_exists = !(flags & RELATIVE_SRC) || !is_vgpr(&move->src[0]) ||
+                         advance(w, &move->src[0], split ? m0 & 1023 : m0);
+    if ((flags & RELATIVE_DST) && !advance(w, &move->dst, split ? m0 >> 16 & 1023 : m0))
         return;
-    move.opcode = OP_v_mov_b32;
+    move->opcode = OP_v_mov_b32;
     if (!(flags & SWAPS))
-        run_vector(w, s, &move);
+        execute_vector(w, &plain);
     else if (source_exists)
-        swap(w, &move);
+        swap(w, move);
 }
 
 executor *lane_executor(isa_opcode opcode) {

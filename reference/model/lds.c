@@ -56,10 +56,10 @@ static void update_from_memory(wave *w, const step *s, uint32_t address) {
 
 /* Each dword is replaced only if the data's top bit is set, and that bit is not stored. */
 static void exchange_if_marked(wave *w, const step *s, unsigned lane, uint32_t address) {
-    places p = locate_each(window(w, &s->inst), address & ~7U, 8);
+    places p = locate_each(window(w, &s->inst), address & 0xfff8, 8);
     uint64_t data = vgpr_pair(vgprs_of(w, &s->inst.src[1]), lane);
     all_or_nothing(&p, 8);
-    use_lds(w->machine, (uint64_t)address + 8);
+    use_lds(w->machine, (address & 0xfff8) + 8);
     for (unsigned i = 0; i < 2; i++, data >>= 32) {
         vgprs_of(w, &s->inst.dst)[i][lane] = load_piece(p.at[i], 4);
         if (data & 0x80000000)

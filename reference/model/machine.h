@@ -19,11 +19,14 @@ typedef struct region {
     size_t size;
 } region;
 
+typedef struct vector_work vector_work;
+
 typedef struct machine {
     model_dispatch *dispatch;
     const wc_guest *guest;
     model_status status;
     region memory, lds, gds;
+    vector_work *vector_work;
     /* What the next workgroup must find cleared. */
     unsigned vgprs_used;
     size_t lds_used;
@@ -47,21 +50,25 @@ typedef struct wave {
 /* An instruction, with all that can be worked out before it runs. */
 typedef struct step step;
 typedef void executor(wave *w, const step *s);
+/* Returns false for an opcode that it does not know. */
+typedef bool vector_rule(vector_work *x);
 struct step {
     executor *execute;
     isa_inst inst;
     memory_access access;
-    uint8_t relations; /* of a vector compare: those that make it true */
+    /* The rest is the vector ALU's. */
+    vector_rule *rule;
+    uint8_t relations;     /* those that make a compare true */
+    uint8_t plain_sources; /* bit N: source N is a whole unsigned dword with no modifier */
+    bool by_halves;
 };
 
 executor execute_scalar, execute_vector, execute_mqsad_u32, execute_lds, execute_scalar_memory,
-    execute_buffer, execute_flat;
+    execute_buffer, execute_flat, execute_image;
 
 /* Return NULL for an opcode that is not theirs. */
 executor *control_executor(isa_opcode opcode);
 executor *lane_executor(isa_opcode opcode);
-
-unsigned relations_of(const char *mnemonic);
 
 /* Ends the dispatch, naming the instruction. */
 void wave_stop(wave *w, const isa_inst *inst, model_status status, const char *reason);

@@ -9,6 +9,13 @@ uint8_t *locate_in_memory(wave *w, uint64_t address, size_t bytes) {
     return at;
 }
 
+places locate_each_in_memory(wave *w, uint64_t address, unsigned bytes) {
+    places p = {0};
+    for (size_t i = 0; i < dwords_in(bytes); i++)
+        p.at[i] = locate_in_memory(w, address + 4 * i, piece_size(bytes));
+    return p;
+}
+
 uint64_t aligned_address(const wave *w, const memory_access *access, uint64_t address) {
     bool exact = w->isa == WC_GFX1030 && !is_atomic(access) && !access->components;
     return exact ? address : address & -(uint64_t)piece_size(access->bytes);
@@ -109,8 +116,8 @@ void put_loaded(const memory_access *access, uint32_t *to, uint32_t value) {
                               : (*to & 0xffff0000) | (value & 0xffff);
 }
 
-void put_in_lds(wave *w, unsigned lane, uint32_t value) {
-    uint32_t offset = (w->sgpr[REG_M0] & 0xfffc) + 4 * lane;
+void put_in_lds(wave *w, const isa_inst *inst, unsigned lane, uint32_t value) {
+    uint32_t offset = ((w->sgpr[REG_M0] & 0xffff) + inst->immediate + 4 * lane) & ~3U;
     store_piece(locate(w->machine->lds, offset, 4), 4, value);
     use_lds(w->machine, offset + 4);
 }
@@ -130,7 +137,7 @@ void transfer_lane(wave *w, const step *s, const memory_access *access, unsigned
         uint32_t value = load_piece(p->at[i], size);
         value = access->is_signed ? (uint32_t)sign_extend(value, 8 * size) : value;
         if (inst->memory.lds)
-            put_in_lds(w, lane, value);
+            put_in_lds(w, inst, lane, value);
         else
             put_loaded(access, &vgprs_of(w, &inst->dst)[i][lane], value);
     }

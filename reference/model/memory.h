@@ -29,6 +29,7 @@ static inline places locate_each(region within, uint64_t offset, unsigned bytes)
 }
 
 uint8_t *locate_in_memory(wave *w, uint64_t address, size_t bytes);
+places locate_each_in_memory(wave *w, uint64_t address, unsigned bytes);
 
 /* The address that vector memory really uses, by the ISA's rule. */
 uint64_t aligned_address(const wave *w, const memory_access *access, uint64_t address);
@@ -53,8 +54,8 @@ void put_loaded(const memory_access *access, uint32_t *to, uint32_t value);
 /* Does one lane's load, store or atomic, with the data in src[1] and the result in dst. */
 void transfer_lane(wave *w, const step *s, const memory_access *access, unsigned lane, const places *p);
 
-/* A load whose result goes to the lane's dword of the LDS, from M0 on. */
-void put_in_lds(wave *w, unsigned lane, uint32_t value);
+/* A load whose result goes to the lane's dword of the LDS, from M0 plus the offset on. */
+void put_in_lds(wave *w, const isa_inst *inst, unsigned lane, uint32_t value);
 
 /* Notes a write to the LDS below `end`, for the next workgroup to clear. */
 void use_lds(machine *m, uint64_t end);

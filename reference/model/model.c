@@ -1,5 +1,5 @@
 /* Runs a dispatch: workgroup after workgroup, and within each the waves in turn. */
-#include "reference/model/machine.h"
+#include "reference/model/vector.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +11,7 @@ enum {
 };
 
 typedef struct interpreter {
+    vector_work vector_work;
     machine machine;
     step *steps; /* by word index; each is prepared when a wave first reaches it */
     vgpr (*thread_ids)[3];
@@ -55,6 +56,7 @@ static executor *executor_for(const isa_inst *inst) {
     case ENC_FLAT:
     case ENC_GLOBAL:
     case ENC_SCRATCH: return execute_flat;
+    case ENC_MIMG: return execute_image;
     default: return execute_nothing_known;
     }
 }
@@ -71,10 +73,10 @@ static bool prepare(machine *m, size_t index, step *s) {
     }
     s->execute = executor_for(&s->inst);
     const isa_opcode_info *info = &isa_opcodes[s->inst.opcode];
-    if (info->family == FAMILY_COMPARE)
-        s->relations = relations_of(info->mnemonic);
-    else if (info->family >= FAMILY_LDS)
+    if (info->family >= FAMILY_LDS)
         s->access = access_of(info->mnemonic);
+    else if (info->family >= FAMILY_VECTOR)
+        prepare_vector(s);
 
     isa_registers written = {0};
     isa_add_writes(target, &s->inst, &written);
@@ -191,6 +193,7 @@ model_status model_run(model_dispatch *dispatch) {
                           .dispatch = dispatch,
                           .guest = dispatch->guest,
                           .memory = {(uint8_t *)dispatch->memory, 4 * dispatch->memory_words},
+                          .vector_work = &in.vector_work,
                           .vgprs_used = 3,
                       }};
     dispatch->left_memory = false;

@@ -24,15 +24,15 @@ static void scalar_atomic(wave *w, const step *s, uint8_t *const *at, uint64_t a
 
 void execute_scalar_memory(wave *w, const step *s) {
     const isa_inst *inst = &s->inst;
-    if (s->access.kind == ACCESS_UNKNOWN || has_word(isa_opcodes[inst->opcode].mnemonic, "scratch")) {
+    if (s->access.kind == ACCESS_UNKNOWN) {
         wave_refuse(w, inst);
         return;
     }
     unsigned base_code = inst->src[0].code % REG_ZERO, dwords = dwords_in(s->access.bytes);
     bool buffer = inst->src[0].dwords == 4;
     uint64_t base = sgpr_pair(w, base_code) & low_bits(buffer ? 48 : 64) & ~3ULL;
-    uint64_t offset =
-        (read_scalar(w, inst, &inst->src[1]) + inst->immediate) & low_bits(buffer ? 32 : 64) & ~3ULL;
+    uint64_t offset = read_scalar(w, inst, &inst->src[1]) * (s->access.in_scratch ? 64 : 1);
+    offset = ((offset & ~3ULL) + (inst->immediate & ~3)) & low_bits(buffer ? 32 : 64);
 
     uint8_t *at[MAX_DWORDS] = {0};
     for (size_t i = 0; i < dwords; i++)

@@ -1,32 +1,8 @@
 #include "reference/model/softfloat.h"
 
-#include "wavecheck.h"
-
 #include <math.h>
 
 typedef unsigned __int128 uint128;
-
-fp_unit fp_unit_for(unsigned bits, uint32_t mode) {
-    int fraction_bits = bits == 16 ? 10 : bits == 32 ? 23 : 52;
-    int bias = bits == 16 ? 15 : bits == 32 ? 127 : 1023;
-    bool single = bits == 32;
-    return (fp_unit){
-        .bits = bits,
-        .fraction_bits = fraction_bits,
-        .bias = bias,
-        .sign = 1ULL << (bits - 1),
-        .infinity = (2ULL * bias + 1) << fraction_bits,
-        .quiet = 1ULL << (fraction_bits - 1),
-        .min_normal = 1ULL << fraction_bits,
-        .one = (uint64_t)bias << fraction_bits,
-        .rounding = single ? mode & WC_MODE_ROUND_F32 : (mode & WC_MODE_ROUND_F16_F64) >> 2,
-        .keep_inputs = mode & (single ? WC_MODE_KEEP_F32_INPUTS : WC_MODE_KEEP_F16_F64_INPUTS),
-        .keep_results = mode & (single ? WC_MODE_KEEP_F32_RESULTS : WC_MODE_KEEP_F16_F64_RESULTS),
-        .ieee = mode & WC_MODE_IEEE,
-        .clamp_nan = mode & WC_MODE_DX10_CLAMP,
-        .cap_overflow = bits == 16 && (mode & WC_MODE_FP16_OVFL),
-    };
-}
 
 /* ---- Exact values, and the one place where they are rounded ---- */
 
@@ -92,18 +68,14 @@ uint64_t fp_overflow(const fp_unit *u, bool negative) {
     return (negative ? u->sign : 0) | (infinite ? u->infinity : u->infinity - 1);
 }
 
-uint64_t fp_round(const fp_unit *u, fp_exact x) {
-    uint64_t sign = x.negative ? u->sign : 0;
-    if (!x.significand)
-        return sign;
-    x = normalise(x);
-    uint64_t significand = (uint64_t)(x.significand >> 64) | ((uint64_t)x.significand != 0);
-    int field = x.exponent + 126 + u->bias;
+/* `field` is the exponent field that the result would have if there were no limit to it. */
+static uint64_t round_and_pack(const fp_unit *u, bool negative, int field, uint64_t significand) {
+    uint64_t sign = negative ? u->sign : 0;
     if (field > 2 * u->bias)
-        return fp_overflow(u, x.negative);
+        return fp_overflow(u, negative);
     if (field < 1 && !u->keep_results) {
         /* Tininess is judged after rounding to full precision. */
-        bool saved = field == 0 && round_significand(u, x.negative, significand) == 2 * u->min_normal;
+        bool saved = field == 0 && round_significand(u, negative, significand) == 2 * u->min_normal;
         return sign | (saved ? u->min_normal : 0);
     }
     if (field < 1) {
@@ -111,8 +83,16 @@ uint64_t fp_round(const fp_unit *u, fp_exact x) {
         field = 1;
     }
     /* The leading one, and any carry, add themselves to the exponent. */
-    uint64_t magnitude = (field - 1) * u->min_normal + round_significand(u, x.negative, significand);
-    return magnitude < u->infinity ? sign | magnitude : fp_overflow(u, x.negative);
+    uint64_t magnitude = (field - 1) * u->min_normal + round_significand(u, negative, significand);
+    return magnitude < u->infinity ? sign | magnitude : fp_overflow(u, negative);
+}
+
+uint64_t fp_round(const fp_unit *u, fp_exact x) {
+    if (!x.significand)
+        return x.negative ? u->sign : 0;
+    x = normalise(x);
+    return round_and_pack(u, x.negative, x.exponent + 126 + u->bias,
+                          (uint64_t)(x.significand >> 64) | ((uint64_t)x.significand != 0));
 }
 
 /* ---- The host's help ---- */
@@ -134,10 +114,15 @@ static bool is_f32_tie(double value) {
 uint64_t fp_from_double(const fp_unit *u, double value) {
     if (host_rounds_alike(u) && is_ordinary_f32(value))
         return f32_bits((float)value);
-    if (isinf(value))
-        return (value < 0 ? u->sign : 0) | u->infinity;
-    fp_unit wide = fp_unit_for(64, 0);
-    return fp_round(u, fp_unpack(&wide, f64_bits(value)));
+    const fp_unit wide = fp_unit_for(64, 0);
+    uint64_t bits = f64_bits(value);
+    bool negative = fp_is_negative(&wide, bits);
+    if (value == 0 || isinf(value))
+        return (negative ? u->sign : 0) | (value == 0 ? 0 : u->infinity);
+    if (fp_is_tiny(&wide, bits))
+        return fp_round(u, fp_unpack(&wide, bits));
+    return round_and_pack(u, negative, fp_exponent_field(&wide, bits) - wide.bias + u->bias,
+                          1ULL << 62 | (bits & (wide.min_normal - 1)) << 10);
 }
 
 /* ---- Operations ---- */
@@ -156,6 +141,8 @@ uint64_t fp_add(const fp_unit *u, uint64_t a, uint64_t b) {
         return (a ^ b) == u->sign ? fp_invalid(u) : a;
     if (fp_is_infinite(u, b))
         return b;
+    if (u->bits == 16 && (a ^ b) != u->sign)
+        return fp_from_double(u, fp_value(u, a) + fp_value(u, b));
     return fp_round(u, fp_sum(u, fp_unpack(u, a), fp_unpack(u, b)));
 }
 
@@ -214,7 +201,7 @@ uint64_t fp_ldexp(const fp_unit *u, uint64_t a, int64_t scale) {
 
 uint64_t fp_convert(const fp_unit *to, const fp_unit *from, uint64_t a) {
     if (fp_is_finite(from, a))
-        return fp_round(to, fp_unpack(from, fp_input(from, a)));
+        return fp_from_double(to, fp_value(from, fp_input(from, a)));
     uint64_t infinity = (fp_is_negative(from, a) ? to->sign : 0) | to->infinity;
     if (fp_is_infinite(from, a))
         return infinity;

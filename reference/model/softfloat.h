@@ -2,8 +2,8 @@
 #ifndef REFERENCE_MODEL_SOFTFLOAT_H
 #define REFERENCE_MODEL_SOFTFLOAT_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "wavecheck.h"
+
 #include <string.h>
 
 typedef enum fp_rounding { FP_NEAREST_EVEN, FP_UP, FP_DOWN, FP_TOWARD_ZERO } fp_rounding;
@@ -20,7 +20,27 @@ typedef struct fp_unit {
     bool cap_overflow;              /* FP16_OVFL */
 } fp_unit;
 
-fp_unit fp_unit_for(unsigned bits, uint32_t mode);
+static inline fp_unit fp_unit_for(unsigned bits, uint32_t mode) {
+    int fraction_bits = bits == 16 ? 10 : bits == 32 ? 23 : 52;
+    int bias = bits == 16 ? 15 : bits == 32 ? 127 : 1023;
+    bool single = bits == 32;
+    return (fp_unit){
+        .bits = bits,
+        .fraction_bits = fraction_bits,
+        .bias = bias,
+        .sign = 1ULL << (bits - 1),
+        .infinity = (2ULL * bias + 1) << fraction_bits,
+        .quiet = 1ULL << (fraction_bits - 1),
+        .min_normal = 1ULL << fraction_bits,
+        .one = (uint64_t)bias << fraction_bits,
+        .rounding = single ? mode & WC_MODE_ROUND_F32 : (mode & WC_MODE_ROUND_F16_F64) >> 2,
+        .keep_inputs = mode & (single ? WC_MODE_KEEP_F32_INPUTS : WC_MODE_KEEP_F16_F64_INPUTS),
+        .keep_results = mode & (single ? WC_MODE_KEEP_F32_RESULTS : WC_MODE_KEEP_F16_F64_RESULTS),
+        .ieee = mode & WC_MODE_IEEE,
+        .clamp_nan = mode & WC_MODE_DX10_CLAMP,
+        .cap_overflow = bits == 16 && (mode & WC_MODE_FP16_OVFL),
+    };
+}
 
 static inline float f32_value(uint64_t x) {
     uint32_t bits = (uint32_t)x;

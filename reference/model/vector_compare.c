@@ -36,11 +36,12 @@ static unsigned float_class(const fp_unit *u, uint64_t x) {
     return fp_is_negative(u, x) ? 5 - size : 6 + size;
 }
 
-CLONED void vector_compare(vector_work *restrict x, unsigned relations) {
+CLONED bool vector_compare(vector_work *restrict x) {
+    const unsigned relations = x->relations;
     if (!isa_is_float(x->src_type)) {
         uint64_t bias = type_is_signed(x->src_type) ? 0 : 1ULL << 63;
         EACH_LANE_INTO(flag, (relations & relation((int64_t)(a ^ bias), (int64_t)(b ^ bias))) != 0)
-        return;
+        return true;
     }
     const fp_unit u = fp_unit_for(type_bits(x->src_type), x->w->mode);
     if (relations == BY_CLASS) {
@@ -48,4 +49,5 @@ CLONED void vector_compare(vector_work *restrict x, unsigned relations) {
     } else {
         EACH_LANE_INTO(flag, (relations & float_relation(&u, a, b)) != 0)
     }
+    return true;
 }

@@ -83,7 +83,8 @@ static bool arithmetic(vector_work *restrict x, fp_unit *restrict u) {
     case OP_v_div_scale_f32:
     case OP_v_div_scale_f64: GIVES(fp_div_scale(u, a, b, c, &x->flag[lane]));
     case OP_v_div_fmas_f32:
-    case OP_v_div_fmas_f64: GIVES(fp_div_fmas(u, a, b, c, lane_mask(x->w, REG_VCC_LO) >> lane & 1));
+    case OP_v_div_fmas_f64:
+        GIVES(fp_div_fmas(u, a, b, c, lane_mask(x->w, REG_VCC_LO) >> (x->first_lane + lane) & 1));
     case OP_v_div_fixup_f16:
     case OP_v_div_fixup_f32:
     case OP_v_div_fixup_f64: GIVES(fp_div_fixup(u, a, b, c));
@@ -173,6 +174,12 @@ static int frexp_exponent(const fp_unit *u, uint64_t a) {
     return exponent;
 }
 
+static uint64_t frexp_mantissa(const fp_unit *u, uint64_t a) {
+    if (fp_is_tiny(u, a) || !fp_is_finite(u, a))
+        return fp_ldexp(u, a, -frexp_exponent(u, a));
+    return (a & ~u->infinity) | (u->one - u->min_normal);
+}
+
 static bool parts(vector_work *restrict x, const fp_unit *u) {
     switch (x->inst->opcode) {
     case OP_v_trunc_f16:
@@ -192,7 +199,7 @@ static bool parts(vector_work *restrict x, const fp_unit *u) {
     case OP_v_fract_f64: GIVES(fp_fract(u, a));
     case OP_v_frexp_mant_f16:
     case OP_v_frexp_mant_f32:
-    case OP_v_frexp_mant_f64: GIVES(fp_ldexp(u, a, -frexp_exponent(u, a)));
+    case OP_v_frexp_mant_f64: GIVES(frexp_mantissa(u, a));
     case OP_v_sin_f16:
     case OP_v_sin_f32: GIVES(fp_sin(u, a));
     default: return false;

@@ -133,7 +133,7 @@ static bool exact_arithmetic(vector_work *restrict x) {
 /* The carry is bit 64 of the exact sum. */
 static void multiply_add_wide(vector_work *x, bool is_signed) {
     __int128 most = low_bits(64 - is_signed), least = is_signed ? ~most : 0;
-    for (size_t lane = 0; lane < x->count; lane++) {
+    FOR_PASS(lane) {
         uint64_t c = x->src[2][lane];
         __int128 sum = (__int128)(int64_t)x->src[0][lane] * (int64_t)x->src[1][lane];
         sum += is_signed ? (__int128)(int64_t)c : (__int128)c;
@@ -264,8 +264,8 @@ static bool bitwise(vector_work *restrict x) {
     case OP_v_ffbh_i32: GIVES(first_unlike_sign(a, 32));
     case OP_v_ffbl_b32: GIVES(first_one_from_bottom(a, 32));
     case OP_v_bcnt_u32_b32: GIVES(__builtin_popcountll(a) + b);
-    case OP_v_mbcnt_lo_u32_b32: GIVES(__builtin_popcountll(a & low_bits(lane)) + b);
-    case OP_v_mbcnt_hi_u32_b32: GIVES(__builtin_popcountll(a << 32 & low_bits(lane)) + b);
+    case OP_v_mbcnt_lo_u32_b32: GIVES(__builtin_popcountll(a & low_bits(x->first_lane + lane)) + b);
+    case OP_v_mbcnt_hi_u32_b32: GIVES(__builtin_popcountll(a << 32 & low_bits(x->first_lane + lane)) + b);
     case OP_v_perm_b32: GIVES(permute_bytes(a << 32 | b, c));
     case OP_v_alignbit_b32: GIVES(align(x->inst, a << 32 | b, c, 1));
     case OP_v_alignbyte_b32: GIVES(align(x->inst, a << 32 | b, c, 8));
