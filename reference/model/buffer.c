@@ -86,6 +86,21 @@ static places find(wave *w, const step *s, const memory_access *access, const bu
     return p;
 }
 
+/* Eight lanes to a turn of the loop, since every wave size is a multiple of that. */
+static void gather_dwords(uint32_t *restrict to, const uint8_t *start, const vgpr offsets, size_t lanes) {
+    for (size_t first = 0; first < lanes; first += 8)
+        for (size_t lane = first; lane < first + 8; lane++)
+            memcpy(&to[lane], start + offsets[lane], 4);
+}
+
+static void scatter_dwords(uint8_t *start, const vgpr offsets, const vgpr *from, size_t dwords,
+                           size_t lanes) {
+    for (size_t first = 0; first < lanes; first += 8)
+        for (size_t lane = first; lane < first + 8; lane++)
+            for (size_t i = 0; i < dwords; i++)
+                memcpy(start + offsets[lane] + 4 * i, &from[i][lane], 4);
+}
+
 /* The common case, without a check for each lane: a whole wave's aligned dwords, all inside a raw buffer. */
 CLONED static bool transfer_raw_dwords(wave *w, const step *s, const buffer *b) {
     const isa_inst *inst = &s->inst;
@@ -95,7 +110,7 @@ CLONED static bool transfer_raw_dwords(wave *w, const step *s, const buffer *b) 
         exec_mask(w) != low_bits(w->lanes))
         return false;
 
-    const size_t lanes = w->lanes, dwords = access->bytes / 4;
+    const size_t lanes = w->lanes == MAX_LANES ? MAX_LANES : MAX_LANES / 2;
     vgpr offsets;
     uint32_t greatest = 0, any_bits = (uint32_t)b->base;
     for (size_t lane = 0; lane < lanes; lane++) {
@@ -108,19 +123,13 @@ CLONED static bool transfer_raw_dwords(wave *w, const step *s, const buffer *b) 
     if (!start || any_bits % 4 || !in_range(b, 0, end))
         return false;
 
-    vgpr *registers = vgprs_of(w, access->kind == ACCESS_LOAD ? &inst->dst : &inst->src[1]);
-    if (access->kind == ACCESS_LOAD) {
-        for (size_t i = 0; i < dwords; i++)
-            for (size_t lane = 0; lane < lanes; lane++)
-                memcpy(&registers[i][lane], start + offsets[lane] + 4 * i, 4);
-    } else if (dwords == 1) {
-        for (size_t lane = 0; lane < lanes; lane++)
-            memcpy(start + offsets[lane], &registers[0][lane], 4);
-    } else {
-        for (size_t lane = 0; lane < lanes; lane++)
-            for (size_t i = 0; i < dwords; i++)
-                memcpy(start + offsets[lane] + 4 * i, &registers[i][lane], 4);
-    }
+    if (access->kind == ACCESS_LOAD)
+        for (size_t i = 0; i < access->bytes / 4; i++)
+            gather_dwords(vgprs_of(w, &inst->dst)[i], start + 4 * i, offsets, lanes);
+    else if (access->bytes == 4)
+        scatter_dwords(start, offsets, vgprs_of(w, &inst->src[1]), 1, lanes);
+    else
+        scatter_dwords(start, offsets, vgprs_of(w, &inst->src[1]), access->bytes / 4, lanes);
     return true;
 }
 

@@ -6,16 +6,29 @@
 
 #include <math.h>
 
-/* A NaN loses to a number, and of two the first wins; with IEEE a signalling one beats all. */
+/* All ones if a < b, for values below 2^63. Written with masks, min and max vectorise. */
+static inline uint64_t mask_below(uint64_t a, uint64_t b) {
+    return -((a - b) >> 63);
+}
+
+static inline uint64_t blend(uint64_t mask, uint64_t a, uint64_t b) {
+    return b ^ ((a ^ b) & mask);
+}
+
+/* -0 is below +0. A NaN loses to a number, and of two the first wins; with IEEE a signalling one beats all.
+ */
 static inline uint64_t fp_pick(const fp_unit *u, uint64_t a, uint64_t b, bool greater) {
-    a = fp_input(u, a);
-    b = fp_input(u, b);
-    uint64_t winner = (fp_rank(u, b) > fp_rank(u, a)) == greater ? b : a;
-    winner = fp_is_nan(u, a) ? b : winner;
-    winner = fp_is_nan(u, b) ? a : winner;
-    uint64_t quiet = u->ieee ? u->quiet : 0;
-    winner = fp_is_nan(u, b) & ((~b & quiet) != 0) ? b | quiet : winner;
-    return fp_is_nan(u, a) & ((~a & quiet) != 0) ? a | quiet : winner;
+    const uint64_t least_kept = u->min_normal * !u->keep_inputs,
+                   least_quiet = u->infinity + u->quiet * u->ieee;
+    uint64_t size_a = fp_magnitude(u, a), size_b = fp_magnitude(u, b);
+    a ^= size_a & mask_below(size_a, least_kept);
+    b ^= size_b & mask_below(size_b, least_kept);
+    /* Bits are in the order of their values, unless either is negative; then that order is reversed. */
+    uint64_t a_is_less = -(blend(a ^ b, b, a - b) >> 63) ^ -((a | b) >> (u->bits - 1));
+    uint64_t nan_a = mask_below(u->infinity, size_a), nan_b = mask_below(u->infinity, size_b);
+    uint64_t winner = blend(~nan_b & (nan_a | (greater ? a_is_less : ~a_is_less)), b, a);
+    winner = blend(nan_b & mask_below(size_b, least_quiet), b | u->quiet, winner);
+    return blend(nan_a & mask_below(size_a, least_quiet), a | u->quiet, winner);
 }
 
 static inline uint64_t fp_min(const fp_unit *u, uint64_t a, uint64_t b) {

@@ -13,7 +13,7 @@ static uint32_t address_part(const wave *w, const isa_inst *inst, unsigned lane,
 /* RDNA's instruction says which coordinates it gives. On GCN the descriptor does, but for an array's slice.
  */
 static texel_place place_of(const wave *w, const isa_inst *inst, const image *im, unsigned lane) {
-    image_type shape = im->gcn ? im->type : IMAGE_1D + inst->memory.dim;
+    image_type shape = im->gcn ? im->type : (image_type)(IMAGE_1D + inst->memory.dim);
     bool has_y = shape != IMAGE_1D && shape != IMAGE_1D_ARRAY;
     bool has_z = shape == IMAGE_3D || shape == IMAGE_CUBE || (im->gcn ? inst->memory.da : shape > IMAGE_CUBE);
     bool has_mip = isa_opcodes[inst->opcode].flags & IMAGE_LOD;

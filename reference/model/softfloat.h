@@ -126,11 +126,6 @@ static inline uint64_t fp_result(const fp_unit *u, uint64_t x) {
     return u->keep_results ? x : fp_flush(u, x);
 }
 
-/* Orders everything but NaNs, with -0 below +0. */
-static inline int64_t fp_rank(const fp_unit *u, uint64_t x) {
-    return fp_is_negative(u, x) ? ~fp_magnitude(u, x) : fp_magnitude(u, x);
-}
-
 /* The exact value; no denormal is flushed. */
 static inline double fp_value(const fp_unit *u, uint64_t x) {
     if (u->bits == 32)
