@@ -29,6 +29,7 @@ typedef struct backend_identity {
     char kind[16]; /* "vulkan", "model", ... */
     char device[256];
     char driver[256]; /* its name and version, for people */
+    char silicon[16]; /* the AMD chip, such as "gfx1033", only if guest code runs on it natively */
     /* The rest is Vulkan's, and 0 elsewhere. */
     uint32_t vendor_id, device_id, driver_version, api_version;
     uint32_t subgroup_size; /* as reported */
@@ -65,7 +66,7 @@ backend *backend_open(const backend_options *options, diagnostic *error);
 
 /* What each kind provides, for the table in backend.c. `argument` follows the colon, or is NULL. */
 typedef backend *backend_opener(const backend_options *options, const char *argument, diagnostic *error);
-backend_opener vulkan_open, model_backend_open;
+backend_opener vulkan_open, model_backend_open, exec_open, amd_open;
 
 /* Sets backend->error and returns `status`. */
 backend_status backend_fail(backend *device, backend_status status, const char *format, ...)
