@@ -17,6 +17,8 @@
 #include "transcendental.glsl"
 #include "integer.glsl"
 #include "host.glsl"
+#include "atomic.glsl"
+#include "format.glsl"
 #include "wave.glsl"
 // clang-format on
 
