@@ -1,5 +1,5 @@
 /* Machine words to fields. Any words are safe: what decodes names only registers that exist. */
-#include "recompiler/isa/form.h"
+#include "recompiler/isa/layout.h"
 #include "recompiler/isa/table.h"
 
 #include <string.h>
@@ -246,30 +246,18 @@ static const char *finish_alu(wc_isa isa, const uint32_t *code, size_t available
     return operands_fault(isa, inst);
 }
 
-const char *isa_decode(isa_target target, const uint32_t *code, size_t code_words, size_t index,
-                       isa_inst *inst) {
-    memset(inst, 0, sizeof *inst);
-    inst->opcode = OP_COUNT;
-    inst->offset = index * 4;
-    if (index >= code_words)
-        return truncated;
-    size_t available = code_words - index;
-    code += index;
-
-    isa_encoding encoding = inst->encoding = encoding_of(target.isa, code[0]);
+static const char *decode_as(isa_target target, isa_encoding encoding, const uint32_t *code, size_t available,
+                             isa_inst *inst) {
     const isa_format *format = isa_format_of(target.isa, encoding);
     uint64_t bits = code[0] | (available > 1 ? (uint64_t)code[1] << 32 : 0);
-    inst->words = encoding == ENC_NONE ? 1 : format->words;
-    if (encoding == ENC_NONE)
-        return "no encoding starts with these bits";
-    if (isa_is_short_vector(encoding) && target.isa != WC_GFX700) {
+    inst->encoding = encoding;
+    inst->words = format->words;
+    if (isa_is_short_vector(encoding) && target.isa != WC_GFX700 && isa_field(bits, 0, 9) < REG_V0) {
         inst->alu.extension = extension_of(isa_field(bits, 0, 9));
         inst->words += inst->alu.extension != EXT_NONE;
     }
-    if (available < inst->words) {
-        inst->words = available;
+    if (available < inst->words)
         return truncated;
-    }
 
     unsigned slot = isa_opcode_slots[target.isa][slot_of(encoding, format, bits)];
     if (slot == 0 || (encoding == ENC_VOP3 && (isa_opcodes[slot - 1].flags & (LITERAL_SRC1 | LITERAL_SRC2))))
@@ -277,11 +265,32 @@ const char *isa_decode(isa_target target, const uint32_t *code, size_t code_word
     inst->opcode = slot - 1;
     isa_type_operands(target, inst);
     unpack(isa_layout_of(target.isa, inst), bits, inst);
+    if (encoding == ENC_SMEM || encoding >= ENC_DS)
+        return finish_memory(target, code, available, inst);
+    return finish_alu(target.isa, code, available, bits, inst);
+}
 
-    const char *fault = encoding == ENC_SMEM || encoding >= ENC_DS
-                            ? finish_memory(target, code, available, inst)
-                            : finish_alu(target.isa, code, available, bits, inst);
-    if (inst->words > available)
+/* The most common encodings each get a copy of decode_as, in which most of its tests fold away. */
+__attribute__((flatten)) const char *isa_decode(isa_target target, const uint32_t *code, size_t code_words,
+                                                size_t index, isa_inst *inst) {
+    static const isa_inst empty = {.opcode = OP_COUNT};
+    memcpy(inst, &empty, sizeof empty);
+    inst->offset = index * 4;
+    if (index >= code_words)
+        return truncated;
+    size_t available = code_words - index;
+    code += index;
+
+    const char *fault;
+    isa_encoding encoding = encoding_of(target.isa, code[0]);
+    switch (encoding) {
+    case ENC_NONE: inst->words = 1; return "no encoding starts with these bits";
+    case ENC_VOP1: fault = decode_as(target, ENC_VOP1, code, available, inst); break;
+    case ENC_VOP2: fault = decode_as(target, ENC_VOP2, code, available, inst); break;
+    case ENC_VOP3: fault = decode_as(target, ENC_VOP3, code, available, inst); break;
+    default: fault = decode_as(target, encoding, code, available, inst); break;
+    }
+    if (fault == truncated)
         inst->words = available;
     return fault;
 }

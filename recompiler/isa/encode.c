@@ -1,5 +1,5 @@
 /* Fields to machine words. A value that does not fit is found by decoding the result again. */
-#include "recompiler/isa/form.h"
+#include "recompiler/isa/layout.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* What the decoder, the encoder and the printer share: how an encoding is marked, which row of layouts.def
- * an instruction takes, and what follows from its fields. */
+/* What the decoder, the encoder and the printer share: how an encoding is marked, and what follows from an
+ * instruction's fields. */
 #ifndef RECOMPILER_ISA_FORM_H
 #define RECOMPILER_ISA_FORM_H
 
@@ -68,18 +68,6 @@ static inline bool isa_is_ray_test(isa_opcode opcode) {
 static inline bool isa_is_image_compare_swap(isa_opcode opcode) {
     return opcode == OP_image_atomic_cmpswap || opcode == OP_image_atomic_fcmpswap;
 }
-
-typedef enum isa_layout {
-#define LAYOUT(name, ...) LAYOUT_##name,
-#include "recompiler/isa/layouts.def"
-#undef LAYOUT
-} isa_layout;
-
-/* Needs the opcode, the encoding and any extension. */
-isa_layout isa_layout_of(wc_isa isa, const isa_inst *inst);
-
-/* Gives the operands the types and widths of the table, and their codes where the form fixes them. */
-void isa_type_operands(isa_target target, isa_inst *inst);
 
 /* Once the fields are known: resizes or drops the operands of a memory instruction or an export. */
 void isa_fit_operands(isa_target target, isa_inst *inst);

@@ -2,7 +2,7 @@
 #ifndef RECOMPILER_ISA_PRINT_H
 #define RECOMPILER_ISA_PRINT_H
 
-#include "recompiler/isa/form.h"
+#include "recompiler/isa/layout.h"
 
 typedef struct isa_printer {
     isa_target target;
