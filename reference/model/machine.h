@@ -109,7 +109,7 @@ static inline uint64_t vgpr_pair(const vgpr *registers, unsigned lane) {
 }
 
 #define FOR_EACH_LANE(lane, mask) \
-    for (uint64_t rest = (mask), lane = 0; rest && ((lane) = __builtin_ctzll(rest), true); rest &= rest - 1)
+    for (uint64_t rest = (mask), (lane) = 0; rest && ((lane) = __builtin_ctzll(rest), true); rest &= rest - 1)
 
 /* Any operand but a VGPR, zero-extended. */
 uint64_t read_scalar(wave *w, const isa_inst *inst, const isa_operand *operand);

@@ -91,8 +91,8 @@ uint64_t apply_atomic(const memory_access *access, uint32_t mode, const places *
     uint64_t old = load_value(p, access->bytes);
     uint64_t value = access->is_float ? float_update(access, mode, old, data, second)
                                       : integer_update(access, old, data, second);
-    for (unsigned i = 0; i < dwords_in(access->bytes); i++)
-        store_piece(p->at[i], 4, (uint32_t)(value >> 32 * i));
+    for (unsigned i = 0; i < dwords_in(access->bytes); i++, value >>= 32)
+        store_piece(p->at[i], 4, (uint32_t)value);
     return old;
 }
 
@@ -106,8 +106,8 @@ static void transfer_atomic(wave *w, const isa_inst *inst, const memory_access *
     uint64_t mask = low_bits(32 * dwords);
     uint64_t old = apply_atomic(access, w->mode, p, vgpr_pair(reversed ? second : first, lane) & mask,
                                 vgpr_pair(reversed ? first : second, lane) & mask);
-    for (unsigned i = 0; inst->dst.type != TYPE_NONE && i < dwords; i++)
-        vgprs_of(w, &inst->dst)[i][lane] = (uint32_t)(old >> 32 * i);
+    for (unsigned i = 0; inst->dst.type != TYPE_NONE && i < dwords; i++, old >>= 32)
+        vgprs_of(w, &inst->dst)[i][lane] = (uint32_t)old;
 }
 
 void put_loaded(const memory_access *access, uint32_t *to, uint32_t value) {

@@ -110,13 +110,14 @@ static void start_wave(interpreter *in, unsigned index, uint32_t group) {
     w->next = 0;
     w->mode = guest->mode;
     w->scc = false;
-    memset(w->sgpr, 0, sizeof w->sgpr);
-    memcpy(w->sgpr, guest->user_sgprs, guest->user_sgpr_count * sizeof *w->sgpr);
+    memcpy(w->sgpr, guest->user_sgprs, sizeof guest->user_sgprs);
+    memset(&w->sgpr[guest->user_sgpr_count], 0, sizeof w->sgpr - guest->user_sgpr_count * sizeof *w->sgpr);
     if (guest->group_id_sgprs)
         w->sgpr[guest->user_sgpr_count] = group;
     write_scalar(w, REG_EXEC_LO, 2, low_bits(in->threads - index * w->lanes) & low_bits(w->lanes));
 
-    memcpy(w->vgpr, in->thread_ids[index], sizeof *in->thread_ids);
+    for (int axis = 0; axis < 3; axis++)
+        memcpy(w->vgpr[axis], in->thread_ids[index][axis], w->lanes * sizeof **w->vgpr);
     memset(&w->vgpr[3], 0, (in->machine.vgprs_used - 3) * sizeof(vgpr));
     memset(w->scratch, 0, (size_t)w->lanes * guest->scratch_bytes);
 }

@@ -111,7 +111,7 @@ static bool is_f32_tie(double value) {
     return (f64_bits(value) & 0x1fffffff) == 0x10000000;
 }
 
-uint64_t fp_from_double(const fp_unit *u, double value) {
+__attribute__((flatten)) uint64_t fp_from_double(const fp_unit *u, double value) {
     if (host_rounds_alike(u) && is_ordinary_f32(value))
         return f32_bits((float)value);
     const fp_unit wide = fp_unit_for(64, 0);

@@ -117,7 +117,7 @@ static double reciprocal(const fp_unit *unit, const coefficient_row *rows, int e
     return unit->bits == 64 ? lesser(y + 0x1p-27, 1) : y;
 }
 
-CLONED uint64_t fp_rcp(const fp_unit *unit, uint64_t x) {
+static uint64_t rcp_of(const fp_unit *unit, uint64_t x) {
     x = argument(unit, x);
     uint64_t sign = x & unit->sign;
     if (!fp_is_finite(unit, x))
@@ -128,7 +128,7 @@ CLONED uint64_t fp_rcp(const fp_unit *unit, uint64_t x) {
     return sign | finish(unit, reciprocal(unit, rcp_rows, 0, r.fraction), -r.exponent);
 }
 
-CLONED uint64_t fp_rsq(const fp_unit *unit, uint64_t x) {
+static uint64_t rsq_of(const fp_unit *unit, uint64_t x) {
     x = argument(unit, x);
     if (fp_is_nan(unit, x))
         return fp_pass_nan(unit, x);
@@ -141,7 +141,7 @@ CLONED uint64_t fp_rsq(const fp_unit *unit, uint64_t x) {
     return finish(unit, reciprocal(unit, rows, 1, r.fraction), -(r.exponent >> 1));
 }
 
-CLONED uint64_t fp_sqrt(const fp_unit *unit, uint64_t x) {
+static uint64_t sqrt_of(const fp_unit *unit, uint64_t x) {
     x = argument(unit, x);
     if (fp_is_nan(unit, x))
         return fp_pass_nan(unit, x);
@@ -183,7 +183,7 @@ static double log_just_below_one(double u) {
     return c.c0 - down(34 + n, c.c1 * u) - up(34 + n, curve * down(26 + n, square(u)));
 }
 
-CLONED uint64_t fp_log(const fp_unit *unit, uint64_t x) {
+static uint64_t log_of(const fp_unit *unit, uint64_t x) {
     x = argument(unit, x);
     if (fp_is_nan(unit, x))
         return fp_pass_nan(unit, x);
@@ -201,7 +201,7 @@ CLONED uint64_t fp_log(const fp_unit *unit, uint64_t x) {
     return value == 1 ? 0 : f32_bits((float)f32_below(log_just_above_one(32 * (value - 1)))) + 1;
 }
 
-CLONED uint64_t fp_exp(const fp_unit *unit, uint64_t x) {
+static uint64_t exp_of(const fp_unit *unit, uint64_t x) {
     if (fp_is_nan(unit, x))
         return fp_pass_nan(unit, x);
     double value = fp_value(unit, argument(unit, x));
@@ -271,10 +271,41 @@ static uint64_t sine_or_cosine(const fp_unit *unit, uint64_t x, bool cosine) {
     return y == 0 ? 0 : (negative ? unit->sign : 0) | finish(unit, y, 0);
 }
 
-CLONED uint64_t fp_sin(const fp_unit *unit, uint64_t x) {
+static uint64_t sin_of(const fp_unit *unit, uint64_t x) {
     return sine_or_cosine(unit, x, false);
 }
 
-CLONED uint64_t fp_cos(const fp_unit *unit, uint64_t x) {
+static uint64_t cos_of(const fp_unit *unit, uint64_t x) {
     return sine_or_cosine(unit, x, true);
+}
+
+/* ---- Many at a time ---- */
+
+static void map(uint64_t (*function)(const fp_unit *, uint64_t), const fp_unit *unit, const uint64_t *x,
+                uint64_t *restrict y, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        y[i] = function(unit, x[i]);
+}
+
+static void map_named(fp_function function, const fp_unit *unit, const uint64_t *x, uint64_t *y,
+                      size_t count) {
+    switch (function) {
+    case FP_RCP: map(rcp_of, unit, x, y, count); break;
+    case FP_RSQ: map(rsq_of, unit, x, y, count); break;
+    case FP_SQRT: map(sqrt_of, unit, x, y, count); break;
+    case FP_LOG: map(log_of, unit, x, y, count); break;
+    case FP_EXP: map(exp_of, unit, x, y, count); break;
+    case FP_SIN: map(sin_of, unit, x, y, count); break;
+    case FP_COS: map(cos_of, unit, x, y, count); break;
+    }
+}
+
+CLONED void fp_evaluate(fp_function function, unsigned bits, uint32_t mode, const uint64_t *x, uint64_t *y,
+                        size_t count) {
+    /* f32 gets a copy of the code in which the format is a constant. */
+    const fp_unit single = fp_unit_for(32, mode), other = fp_unit_for(bits, mode);
+    if (bits == 32)
+        map_named(function, &single, x, y, count);
+    else
+        map_named(function, &other, x, y, count);
 }

@@ -118,12 +118,13 @@ static bool selection(vector_work *restrict x, fp_unit *restrict u) {
 
 /* ---- Opcodes that have no f32 denormals in any mode ---- */
 
-static uint64_t largest_for_infinite(const fp_unit *u, uint64_t a) {
-    return a - fp_is_infinite(u, a);
+static bool evaluate(vector_work *x, const fp_unit *u, fp_function function) {
+    fp_evaluate(function, u->bits, x->w->mode, x->src[0], x->result, PASS_LANES);
+    return true;
 }
 
-static uint64_t zero_for_infinite(const fp_unit *u, uint64_t a) {
-    return fp_is_infinite(u, a) ? a & u->sign : a;
+static bool replace_infinities(vector_work *x, const fp_unit *u, uint64_t magnitude) {
+    GIVES(fp_is_infinite(u, x->result[lane]) ? (x->result[lane] & u->sign) | magnitude : x->result[lane]);
 }
 
 static bool transcendental(vector_work *restrict x, const fp_unit *u) {
@@ -131,28 +132,28 @@ static bool transcendental(vector_work *restrict x, const fp_unit *u) {
     case OP_v_rcp_f16:
     case OP_v_rcp_f32:
     case OP_v_rcp_iflag_f32:
-    case OP_v_rcp_f64: GIVES(fp_rcp(u, a));
+    case OP_v_rcp_f64: return evaluate(x, u, FP_RCP);
     case OP_v_rsq_f16:
     case OP_v_rsq_f32:
-    case OP_v_rsq_f64: GIVES(fp_rsq(u, a));
+    case OP_v_rsq_f64: return evaluate(x, u, FP_RSQ);
     case OP_v_sqrt_f16:
     case OP_v_sqrt_f32:
-    case OP_v_sqrt_f64: GIVES(fp_sqrt(u, a));
+    case OP_v_sqrt_f64: return evaluate(x, u, FP_SQRT);
     case OP_v_log_f16:
     case OP_v_log_f32:
-    case OP_v_log_legacy_f32: GIVES(fp_log(u, a));
+    case OP_v_log_legacy_f32: return evaluate(x, u, FP_LOG);
     case OP_v_exp_f16:
     case OP_v_exp_f32:
-    case OP_v_exp_legacy_f32: GIVES(fp_exp(u, a));
+    case OP_v_exp_legacy_f32: return evaluate(x, u, FP_EXP);
     case OP_v_cos_f16:
-    case OP_v_cos_f32: GIVES(fp_cos(u, a));
+    case OP_v_cos_f32: return evaluate(x, u, FP_COS);
     case OP_v_rcp_clamp_f32:
-    case OP_v_rcp_clamp_f64: GIVES(largest_for_infinite(u, fp_rcp(u, a)));
+    case OP_v_rcp_clamp_f64: return evaluate(x, u, FP_RCP) && replace_infinities(x, u, u->infinity - 1);
     case OP_v_rsq_clamp_f32:
-    case OP_v_rsq_clamp_f64: GIVES(largest_for_infinite(u, fp_rsq(u, a)));
-    case OP_v_log_clamp_f32: GIVES(largest_for_infinite(u, fp_log(u, a)));
-    case OP_v_rcp_legacy_f32: GIVES(zero_for_infinite(u, fp_rcp(u, a)));
-    case OP_v_rsq_legacy_f32: GIVES(zero_for_infinite(u, fp_rsq(u, a)));
+    case OP_v_rsq_clamp_f64: return evaluate(x, u, FP_RSQ) && replace_infinities(x, u, u->infinity - 1);
+    case OP_v_log_clamp_f32: return evaluate(x, u, FP_LOG) && replace_infinities(x, u, u->infinity - 1);
+    case OP_v_rcp_legacy_f32: return evaluate(x, u, FP_RCP) && replace_infinities(x, u, 0);
+    case OP_v_rsq_legacy_f32: return evaluate(x, u, FP_RSQ) && replace_infinities(x, u, 0);
     case OP_v_cubeid_f32: GIVES(fp_cube(u, a, b, c).id);
     case OP_v_cubesc_f32: GIVES(fp_cube(u, a, b, c).s);
     case OP_v_cubetc_f32: GIVES(fp_cube(u, a, b, c).t);
@@ -164,7 +165,10 @@ static bool transcendental(vector_work *restrict x, const fp_unit *u) {
 /* ---- Parts of a float, and conversions ---- */
 
 static uint64_t whole(const fp_unit *u, uint64_t a, double (*rounding)(double)) {
-    return fp_is_nan(u, a) ? fp_pass_nan(u, a) : fp_from_double(u, rounding(input_value(u, a)));
+    if (fp_is_nan(u, a))
+        return fp_pass_nan(u, a);
+    double value = rounding(input_value(u, a));
+    return u->bits == 32 ? f32_bits((float)value) : fp_from_double(u, value);
 }
 
 static int frexp_exponent(const fp_unit *u, uint64_t a) {
@@ -201,7 +205,7 @@ static bool parts(vector_work *restrict x, const fp_unit *u) {
     case OP_v_frexp_mant_f32:
     case OP_v_frexp_mant_f64: GIVES(frexp_mantissa(u, a));
     case OP_v_sin_f16:
-    case OP_v_sin_f32: GIVES(fp_sin(u, a));
+    case OP_v_sin_f32: return evaluate(x, u, FP_SIN);
     default: return false;
     }
 }

@@ -28,7 +28,7 @@ static uint64_t random_operand(const fp_unit *u) {
     uint64_t fraction = random_bits(), top = 2ULL * u->bias + 1,
              step = random_bits() % (u->fraction_bits + 3);
     if (random_bits() % 2)
-        fraction = UINT64_MAX << random_bits() % u->bits ^ UINT64_MAX << random_bits() % u->bits;
+        fraction = UINT64_MAX << fraction % u->bits ^ UINT64_MAX << random_bits() % u->bits;
     const uint64_t fields[] = {0, step, top - step, u->bias - step, u->bias + step, random_bits() % top};
     uint64_t field = fields[random_bits() % 6];
     return (random_bits() & u->sign) | field << u->fraction_bits |
