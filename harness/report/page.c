@@ -10,8 +10,8 @@
 
 EMBED(page_markup, PART("page.html"));
 EMBED(page_style, PART("page.css"));
-EMBED(page_script, PART("types.js") PART("common.js") PART("bits.js") PART("summary.js") PART("browse.js")
-                       PART("main.js"));
+EMBED(page_script, PART("types.js") PART("common.js") PART("bits.js") PART("summary.js") PART("lowerings.js")
+                       PART("browse.js") PART("main.js"));
 
 /* Copies the markup up to a marker, and returns what follows that. */
 static const char *copy_until(const char *markup, const char *marker, text_buffer *out) {

@@ -63,3 +63,8 @@ function valueCount(test) {
 function setupOf(run) {
   return [run.driver, run.settings].filter(Boolean).join(" · ");
 }
+
+/** @param {Run} run */
+function deviceHeading(run) {
+  return element("th", run.device, element("small", setupOf(run)));
+}

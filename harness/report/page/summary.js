@@ -62,8 +62,9 @@ function profileLink(profile) {
 
 /** @param {Run} run */
 function deviceCard(run) {
-  const facts = [setupOf(run), run.backend !== "vulkan" && `${run.backend} backend`,
-                 run.profile?.subgroup_size && `subgroups of ${run.profile.subgroup_size}`,
+  const reported = run.vulkan?.subgroup_size, measured = run.profile?.measured_subgroup_size;
+  const facts = [setupOf(run), run.vulkan ? `Vulkan ${run.vulkan.version}` : `${run.backend} backend`,
+                 reported && `subgroups of ${reported}${measured && measured !== reported ? `, but ${measured} measured` : ""}`,
                  run.shard && `shard ${run.shard.index}/${run.shard.count}`, `${run.seconds.toFixed(1)} s`];
   const verdicts = sharesView("Cases", [...STATUSES].reverse().map((status) => (
     { tone: toneOf(status), label: status, count: sum(run.cases, (test) => test.status === status) })));
@@ -78,41 +79,8 @@ function deviceCard(run) {
                  element("div.shares", verdicts, origins), run.profile && profileLink(run.profile));
 }
 
-/** @param {Run} run */
-function deviceHeading(run) {
-  return element("th", run.device, element("small", setupOf(run)));
-}
-
-/** @param {Lowering | undefined} lowering */
-function loweringCell(lowering) {
-  if (!lowering) return element("td", element("span.pill.quiet", "Not tried"));
-  const [tone, label] = {
-    exact: ["good", "Exact"], partly: ["warn", "Exact in some modes"], wrong: ["bad", "Not exact"],
-    unavailable: ["quiet", "Not on this device"],
-  }[lowering.verdict] ?? ["quiet", lowering.verdict];
-  const example = lowering.counterexample;
-  return element("td", element(`span.pill.${tone}`, label),
-    lowering.verdict === "partly" && element("small", lowering.exact_modes?.join(", ")),
-    example && element("small", element("code", example.case), ` in MODE ${example.mode}: `,
-      element("code", example.inputs.join(" ")), " gives ", element("code", example.actual), ", not ",
-      element("code", example.expected)));
-}
-
-/** @param {Run[]} runs */
-function showLowerings(runs) {
-  const qualified = runs.filter((run) => run.profile?.lowerings?.length);
-  byId("trust").hidden = qualified.length === 0;
-  byId("unqualified").hidden = qualified.length > 0 || runs.every((run) => run.backend !== "vulkan");
-  const all = new Map(qualified.flatMap((run) => run.profile?.lowerings ?? []).map((one) => [one.name, one]));
-  byId("lowerings").append(element("tr", element("th", "Host lowering"), ...qualified.map(deviceHeading)));
-  for (const [name, { description }] of all)
-    byId("lowerings").append(element("tr", element("td", element("code", name), element("small", description)),
-      ...qualified.map((run) => loweringCell(run.profile?.lowerings?.find((one) => one.name === name)))));
-}
-
 /** @param {Run[]} runs */
 function showSummary(runs) {
   showVerdict(runs);
   byId("devices").append(...runs.map(deviceCard));
-  showLowerings(runs);
 }

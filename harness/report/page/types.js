@@ -34,12 +34,22 @@
  * @property {number} [wrong]
  * @property {Mismatch[]} [mismatches]
  *
+ * @typedef {object} Counterexample it has either a message or the values
+ * @property {string} instruction
+ * @property {string} mode
+ * @property {string} [message]
+ * @property {string[]} [inputs]
+ * @property {string} [expected]
+ * @property {string} [actual]
+ *
  * @typedef {object} Lowering
  * @property {string} name
  * @property {string} [description]
  * @property {"exact" | "partly" | "wrong" | "unavailable"} verdict
- * @property {string[]} [exact_modes]
- * @property {{case: string, mode: string, inputs: string[], expected: string, actual: string}} [counterexample]
+ * @property {string} mode_bits values of MODE that agree in these are one class
+ * @property {number} modes_tried
+ * @property {string[]} exact_modes
+ * @property {Counterexample} [counterexample]
  *
  * @typedef {object} Run
  * @property {string} wavecheck
@@ -48,10 +58,11 @@
  * @property {string} backend
  * @property {string} device
  * @property {string} driver
+ * @property {{version: string, subgroup_size?: number}} [vulkan]
  * @property {string} [settings]
  * @property {{index: number, count: number}} [shard]
  * @property {string[]} problems why it is incomplete
  * @property {{missing: string[]}} [baseline]
- * @property {{subgroup_size?: number, lowerings?: Lowering[]}} [profile]
+ * @property {{measured_subgroup_size?: number, lowerings?: Lowering[]}} [profile]
  * @property {Case[]} cases
  */
