@@ -3,7 +3,7 @@
 #include "recompiler/passes/passes.h"
 
 static ir_value fold_or_append(ir_program *ir, const ir_inst *inst) {
-    ir_value folded = ir->fold ? pass_fold(ir, inst) : 0;
+    ir_value folded = ir->fold && inst->type != IR_VOID ? pass_fold(ir, inst) : 0;
     return folded ? folded : ir_append(ir, inst);
 }
 
@@ -69,6 +69,14 @@ ir_value ir_call_with(ir_program *ir, runtime_function function, const ir_value 
     for (unsigned i = 0; signature[2 + i] && i < IR_MAX_ARGS; i++)
         inst.arg[inst.arg_count++] = args[i];
     return ir_append(ir, &inst);
+}
+
+ir_value ir_loop_phi(ir_program *ir, ir_value on_entry, bool uniform) {
+    ir_inst inst = {
+        .op = IR_LOOP_PHI, .type = ir_type_of(ir, on_entry), .arg_count = 2, .arg = {on_entry, on_entry}};
+    ir_value phi = ir_append(ir, &inst);
+    ir->insts[phi].lane_step = uniform ? 0 : IR_ANY_STEP;
+    return phi;
 }
 
 void ir_fault(ir_program *ir, wc_fault fault, ir_value condition) {

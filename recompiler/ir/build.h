@@ -19,6 +19,13 @@ ir_value ir_extract(ir_program *ir, ir_value pair_or_quad, uint32_t index);
 ir_value ir_call_with(ir_program *ir, runtime_function function, const ir_value *args);
 #define ir_call(ir, function, ...) ir_call_with(ir, function, (const ir_value[IR_MAX_ARGS]){__VA_ARGS__})
 
+/* A value that changes from trip to trip, made straight after IR_LOOP; ir_carry gives it its next one.
+ * `uniform` promises that it is the same in all lanes. */
+ir_value ir_loop_phi(ir_program *ir, ir_value on_entry, bool uniform);
+static inline void ir_carry(ir_program *ir, ir_value phi, ir_value next) {
+    ir->insts[phi].arg[1] = next;
+}
+
 /* Reports `fault` if `condition` holds in any lane. */
 void ir_fault(ir_program *ir, wc_fault fault, ir_value condition);
 
@@ -108,7 +115,11 @@ ir_value ir_is_nonzero(ir_program *ir, ir_value word_or_pair);
 
 ir_value ir_mask_of(ir_program *ir, ir_value bit);
 ir_value ir_mask_bit(ir_program *ir, ir_value mask); /* this lane's */
+ir_value ir_mask_bit_at(ir_program *ir, ir_value mask, ir_value lane);
 bool ir_is_ballot(const ir_program *ir, ir_value mask);
+
+/* Whether one is a ballot and the other is the same in all lanes too. */
+bool ir_are_masks(const ir_program *ir, ir_value a, ir_value b);
 
 /* IR_AND, IR_OR or IR_XOR, done on each lane's boolean. */
 ir_value ir_combine_masks(ir_program *ir, ir_op op, ir_value a, ir_value b);

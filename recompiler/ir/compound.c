@@ -111,7 +111,7 @@ ir_value ir_wide2(ir_program *ir, ir_op op, ir_value a, ir_value b) {
     if (op == IR_SHL || op == IR_SHR || op == IR_SAR)
         return shift_pair(ir, op, split(ir, a), b);
     bool bitwise = op == IR_AND || op == IR_OR || op == IR_XOR;
-    if (bitwise && (ir_is_ballot(ir, a) || ir_is_ballot(ir, b)))
+    if (bitwise && ir_are_masks(ir, a, b))
         return ir_combine_masks(ir, op, a, b);
 
     halves x = split(ir, a), y = split(ir, b);

@@ -46,7 +46,7 @@ static int32_t lane_step(const ir_program *ir, const ir_inst *inst, const ir_ins
     if ((effects & IR_PER_WAVE) || (inst->op == IR_SHUFFLE && b->lane_step == 0))
         return 0;
     if (a->lane_step == IR_ANY_STEP || b->lane_step == IR_ANY_STEP || (effects & IR_ATOMIC) ||
-        inst->op == IR_LOOP_PHI || ir_is_private(inst->space))
+        ir_is_private(inst->space))
         return IR_ANY_STEP;
 
     bool uniform = true;

@@ -92,7 +92,8 @@ typedef struct ir_program {
 
 enum { IR_FALSE = 1, IR_TRUE = 2 }; /* values that every program has */
 
-void ir_init(ir_program *ir, arena *pool, bool fold);
+/* `guest_words` hints at the size to come. */
+void ir_init(ir_program *ir, arena *pool, bool fold, size_t guest_words);
 void ir_reserve(ir_program *ir, size_t more);
 
 /* Puts an operation without operands before each of the given instructions, which are in rising order. */

@@ -12,26 +12,29 @@ bool ir_is_ballot(const ir_program *ir, ir_value mask) {
     return ir->fold && ir->insts[mask].op == IR_BALLOT;
 }
 
+bool ir_are_masks(const ir_program *ir, ir_value a, ir_value b) {
+    return (ir_is_ballot(ir, a) || ir_is_ballot(ir, b)) && ir->insts[a].lane_step == 0 &&
+           ir->insts[b].lane_step == 0;
+}
+
 ir_value ir_mask_of(ir_program *ir, ir_value bit) {
     ir_value ballot = ir_op1(ir, IR_BALLOT, bit);
     return ir->wave_size == 32 ? ir_lo(ir, ballot) : ballot;
 }
 
-static ir_value bit_of_words(ir_program *ir, ir_value lo, ir_value hi) {
+ir_value ir_mask_bit_at(ir_program *ir, ir_value mask, ir_value lane) {
+    ir_value lo = ir->wave_size == 32 ? mask : ir_lo(ir, mask),
+             hi = ir->wave_size == 32 ? mask : ir_hi(ir, mask);
     uint32_t bits;
     if (lo == hi && ir_known(ir, lo, &bits) && (bits == 0 || bits == ~0U))
         return bits ? IR_TRUE : IR_FALSE;
-    ir_value lane = ir_op0(ir, IR_LANE, 0);
     return ir_test_bit(ir, lo == hi ? lo : ir_select(ir, ir_op_imm(ir, IR_ULT, lane, 32), lo, hi), lane);
 }
 
 ir_value ir_mask_bit(ir_program *ir, ir_value mask) {
     if (ir_is_ballot(ir, mask))
         return ir->insts[ir->wave_size == 32 ? ir->insts[mask].arg[0] : mask].arg[0];
-    if (ir->wave_size == 32)
-        return bit_of_words(ir, mask, mask);
-    ir_value lo = ir_lo(ir, mask);
-    return bit_of_words(ir, lo, ir_hi(ir, mask));
+    return ir_mask_bit_at(ir, mask, ir_op0(ir, IR_LANE, 0));
 }
 
 ir_value ir_combine_masks(ir_program *ir, ir_op op, ir_value a, ir_value b) {

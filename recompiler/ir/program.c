@@ -9,10 +9,10 @@ const ir_op_info ir_ops[IR_OP_COUNT] = {
 
 enum { FIRST_CONSTANT_SLOTS = 64 };
 
-void ir_init(ir_program *ir, arena *pool, bool fold) {
+void ir_init(ir_program *ir, arena *pool, bool fold, size_t guest_words) {
     *ir = (ir_program){.pool = pool, .fold = fold, .constant_slots = FIRST_CONSTANT_SLOTS};
     ir->constants = arena_take_zeroed(pool, ir->constant_slots, sizeof *ir->constants);
-    ir_reserve(ir, 3);
+    ir_reserve(ir, 256 + 4 * guest_words);
     ir->insts[0] = (ir_inst){.op = IR_NOP};
     ir->insts[IR_FALSE] = (ir_inst){.op = IR_CONST, .type = IR_BOOL};
     ir->insts[IR_TRUE] = (ir_inst){.op = IR_CONST, .type = IR_BOOL, .imm = 1};

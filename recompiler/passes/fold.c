@@ -43,8 +43,7 @@ static uint32_t evaluate(ir_op op, uint32_t a, uint32_t b) {
     case IR_ULE: return a <= b;
     case IR_SLT: return signed_a < signed_b;
     case IR_SLE: return signed_a <= signed_b;
-    case IR_INVERT: return !a;
-    default: return a; /* IR_SHUFFLE: every lane holds it */
+    default: return !a; /* IR_INVERT */
     }
 }
 
@@ -172,10 +171,12 @@ static ir_value fold_binary(ir_program *ir, const ir_inst *inst) {
     ir_value a = inst->arg[0], b = inst->arg[1];
     if (op == IR_PAIR)
         return fold_pair(ir, a, b);
+    if (op == IR_SHUFFLE)
+        return ir->insts[a].lane_step == 0 ? a : 0;
 
     uint32_t first, second;
     bool first_known = ir_known(ir, a, &first), second_known = ir_known(ir, b, &second);
-    if (first_known && (second_known || op == IR_SHUFFLE))
+    if (first_known && second_known)
         return constant(ir, inst->type, evaluate(op, first, second));
     if (second_known)
         return fold_second_constant(ir, op, a, b, second);
@@ -186,7 +187,7 @@ static ir_value fold_binary(ir_program *ir, const ir_inst *inst) {
     case IR_ADD: return fold_sum(ir, a, b);
     case IR_AND:
     case IR_OR:
-    case IR_XOR: return ir_is_ballot(ir, a) || ir_is_ballot(ir, b) ? ir_combine_masks(ir, op, a, b) : 0;
+    case IR_XOR: return ir_are_masks(ir, a, b) ? ir_combine_masks(ir, op, a, b) : 0;
     case IR_BOTH:
     case IR_EITHER: return fold_absorption(ir, op, a, b);
     case IR_SHL:

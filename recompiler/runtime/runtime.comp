@@ -19,6 +19,7 @@
 #include "host.glsl"
 #include "atomic.glsl"
 #include "format.glsl"
+#include "scalar.glsl"
 #include "wave.glsl"
 // clang-format on
 

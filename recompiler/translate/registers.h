@@ -5,8 +5,12 @@
 #include "recompiler/ir/build.h"
 #include "recompiler/isa/isa.h"
 
-/* No register of the guest's: which block runs next. */
-enum { REG_NEXT = REG_MODE + 1 };
+/* Codes that no instruction uses, for the translator's own state. */
+enum {
+    REG_NEXT = REG_MODE + 1, /* the position of the block that runs next */
+    REG_RESUME,              /* where the wave goes on in its next turn */
+    REG_FETCHED,             /* as an operand: what DPP or a relative move fetched for it */
+};
 
 typedef struct register_change {
     uint32_t code;
@@ -21,6 +25,7 @@ typedef struct register_file {
     uint32_t open_branches;
 } register_file;
 
+/* Every register holds 0. */
 void registers_init(register_file *file, ir_program *ir);
 void registers_set(register_file *file, unsigned code, ir_value value);
 
@@ -36,6 +41,13 @@ void registers_end_if(register_file *file, const register_branch *branch);
 
 /* `written` holds every register that the loop may change. Returns the handle for registers_end_loop. */
 ir_value registers_loop(register_file *file, const isa_registers *written);
-void registers_end_loop(register_file *file, ir_value loop, ir_value again);
+void registers_end_loop(register_file *file, ir_value loop, const isa_registers *written, ir_value again);
+
+/* The first register of the set from `code` on, or REG_COUNT. */
+unsigned registers_next(const isa_registers *set, unsigned code);
+
+static inline void registers_add(isa_registers *set, unsigned code) {
+    set->bits[code / 64] |= (uint64_t)1 << (code % 64);
+}
 
 #endif

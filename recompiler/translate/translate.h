@@ -22,10 +22,14 @@ typedef struct translator {
     const uint16_t *arg;
 
     register_file registers;
-    ir_value wave;       /* its index in the guest workgroup */
-    ir_value active;     /* EXEC's bit for this lane, or 0 until it is next needed */
-    ir_value dpp_source; /* under DPP, else 0: src[0] from the other lane, and whether this lane writes */
-    ir_value dpp_writes;
+    ir_value wave;   /* its index in the guest workgroup */
+    ir_value active; /* EXEC's bit for this lane, or 0 until it is next needed */
+
+    /* Of the current instruction. */
+    ir_value fetched;      /* the value of REG_FETCHED */
+    ir_value dpp_writes;   /* whether DPP lets this lane write */
+    ir_value branch_taken; /* what a branch or a jump leaves for the control flow to follow */
+    ir_value jump_address;
 } translator;
 
 /* Gives up on the shader, naming the current instruction's offset, words and mnemonic. */
@@ -40,6 +44,13 @@ void tr_write(translator *t, unsigned code, ir_value value);
 
 /* Whether EXEC has this lane on. */
 ir_value tr_active(translator *t);
+
+/* A word or a pair in consecutive registers. */
+ir_value tr_read_span(translator *t, unsigned code, unsigned dwords);
+void tr_write_span(translator *t, unsigned code, ir_value value);
+
+/* A word in wave32, a pair in wave64. */
+ir_value tr_read_mask(translator *t, unsigned code);
 
 /* The given bits of MODE; a constant unless the program sets them from a run-time value. */
 ir_value tr_mode(translator *t, uint32_t bits);
@@ -65,6 +76,9 @@ ir_value tr_operand(translator *t, const isa_operand *operand);
 /* Writes dst by its type, under SDWA's dst_sel and op_sel. A 16-bit result is the low half of `value`, and
  * leaves the register's other half alone. omod and clamp come first, and are the caller's. */
 void tr_result(translator *t, ir_value value);
+
+/* What tr_result would make of a register that holds `old`. */
+ir_value tr_merge_result(translator *t, ir_value value, ir_value old);
 
 /* Writes a boolean to a mask, with 0 for the lanes that are off. */
 void tr_mask_result(translator *t, unsigned code, ir_value bit);

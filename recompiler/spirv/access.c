@@ -1,0 +1,172 @@
+/* Loads, stores, atomics and their ordering. All atomics are relaxed, as the guest's are. */
+#include "recompiler/spirv/writer.h"
+
+enum {
+    RELAXED = SpvMemorySemanticsMaskNone,
+    ALL_MEMORY = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsUniformMemoryMask |
+                 SpvMemorySemanticsWorkgroupMemoryMask,
+};
+
+static const SpvOp host_atomics[IR_OP_COUNT] = {
+    [IR_ATOMIC_ADD] = SpvOpAtomicIAdd,  [IR_ATOMIC_SUB] = SpvOpAtomicISub,
+    [IR_ATOMIC_UMIN] = SpvOpAtomicUMin, [IR_ATOMIC_UMAX] = SpvOpAtomicUMax,
+    [IR_ATOMIC_SMIN] = SpvOpAtomicSMin, [IR_ATOMIC_SMAX] = SpvOpAtomicSMax,
+    [IR_ATOMIC_AND] = SpvOpAtomicAnd,   [IR_ATOMIC_OR] = SpvOpAtomicOr,
+    [IR_ATOMIC_XOR] = SpvOpAtomicXor,   [IR_ATOMIC_SWAP] = SpvOpAtomicExchange,
+};
+
+void writer_barrier(writer *w, SpvScope scope) {
+    spirv_id scope_id = writer_const(w, scope);
+    writer_do(w, SpvOpControlBarrier, WORDS(scope_id, scope_id, writer_const(w, ALL_MEMORY)));
+}
+
+void writer_fence(writer *w) {
+    writer_do(w, SpvOpMemoryBarrier, WORDS(w->work.scope, writer_const(w, ALL_MEMORY)));
+}
+
+static spirv_id atomic(writer *w, SpvOp op, const host_array *array, spirv_id pointer, spirv_id data) {
+    return writer_word_op(w, op, WORDS(pointer, array->scope, writer_const(w, RELAXED), data));
+}
+
+static spirv_id compare_exchange(writer *w, const host_array *array, spirv_id type, spirv_id pointer,
+                                 spirv_id data, spirv_id comparand) {
+    spirv_id relaxed = writer_const(w, RELAXED);
+    return writer_op(w, SpvOpAtomicCompareExchange, type,
+                     WORDS(pointer, array->scope, relaxed, relaxed, data, comparand));
+}
+
+static spirv_id atomic_load(writer *w, const host_array *array, spirv_id type, spirv_id pointer) {
+    return writer_op(w, SpvOpAtomicLoad, type, WORDS(pointer, array->scope, writer_const(w, RELAXED)));
+}
+
+void writer_fault(writer *w, wc_fault fault, spirv_id condition) {
+    host_branch branch = writer_if(w, condition, false);
+    spirv_id pointer = writer_pointer(w, &w->work, writer_const(w, WORK_FAULTS));
+    atomic(w, SpvOpAtomicOr, &w->work, pointer, writer_const(w, fault));
+    writer_end_if(w, &branch);
+}
+
+static spirv_id updated(writer *w, const ir_inst *inst, spirv_id old) {
+    spirv_id args[IR_MAX_ARGS] = {old};
+    for (unsigned i = 2; i < inst->arg_count; i++)
+        args[i - 1] = writer_id(w, inst->arg[i]);
+    return writer_call(w, inst->imm, args, inst->arg_count - 1);
+}
+
+static spirv_id cast(writer *w, spirv_id value, spirv_id from, spirv_id to) {
+    return from == to ? value : writer_op(w, SpvOpBitcast, to, &value, 1);
+}
+
+/* `stored` is the type of the array's elements. */
+static spirv_id update_by_retrying(writer *w, const ir_inst *inst, const host_array *array, spirv_id stored,
+                                   spirv_id index) {
+    spirv_id type = w->types[inst->type], pointer = writer_pointer(w, array, index);
+    host_loop loop = writer_loop(w);
+    writer_loop_body(w, &loop);
+    spirv_id expected = atomic_load(w, array, stored, pointer), old = cast(w, expected, stored, type);
+    spirv_id data = cast(w, updated(w, inst, old), type, stored);
+    spirv_id found = compare_exchange(w, array, stored, pointer, data, expected);
+    writer_end_loop(w, &loop, writer_op(w, SpvOpINotEqual, w->types[IR_BOOL], WORDS(found, expected)));
+    return old;
+}
+
+static spirv_id zero_of(writer *w, ir_type type) {
+    return type == IR_U32 ? w->zero : spirv_intern(&w->module, SpvOpConstantNull, w->types[type], NULL, 0);
+}
+
+static spirv_id lds_lock(writer *w) {
+    return writer_pointer(w, &w->spaces[IR_LDS], writer_const(w, w->ir->space_bytes[IR_LDS] / 4));
+}
+
+void writer_open_lds_lock(writer *w) {
+    atomic(w, SpvOpAtomicExchange, &w->spaces[IR_LDS], lds_lock(w), w->zero);
+    writer_barrier(w, SpvScopeWorkgroup);
+}
+
+static spirv_id update_two_words(writer *w, const ir_inst *inst, spirv_id index) {
+    const host_array *array = &w->spaces[inst->space];
+    spirv_id pointers[2], halves[2];
+    for (unsigned i = 0; i < 2; i++) {
+        pointers[i] =
+            writer_pointer(w, array, writer_word_op(w, SpvOpIAdd, WORDS(index, writer_const(w, i))));
+        halves[i] = writer_word_op(w, SpvOpLoad, &pointers[i], 1);
+    }
+    spirv_id old = writer_op(w, SpvOpCompositeConstruct, w->types[IR_U64], halves, 2),
+             data = updated(w, inst, old);
+    for (unsigned i = 0; i < 2; i++)
+        writer_do(w, SpvOpStore,
+                  WORDS(pointers[i], writer_word_op(w, SpvOpCompositeExtract, WORDS(data, i))));
+    return old;
+}
+
+/* The lock is taken and given back within one trip. A lane that waited for it in a loop of its own would
+ * never let the holder go on, where lanes run in lockstep. */
+static spirv_id update_under_lock(writer *w, const ir_inst *inst, spirv_id index) {
+    const host_array *locks = inst->space == IR_LDS ? &w->spaces[IR_LDS] : &w->locks;
+    spirv_id lock =
+        inst->space == IR_LDS
+            ? lds_lock(w)
+            : writer_pointer(w, locks,
+                             writer_word_op(w, SpvOpUMod, WORDS(index, writer_const(w, LOCK_COUNT))));
+    host_loop loop = writer_loop(w);
+    writer_loop_body(w, &loop);
+    spirv_id holder = atomic(w, SpvOpAtomicExchange, locks, lock, writer_const(w, 1));
+    spirv_id taken = writer_op(w, SpvOpIEqual, w->types[IR_BOOL], WORDS(holder, w->zero));
+
+    host_branch branch = writer_if(w, taken, false);
+    writer_fence(w);
+    spirv_id old = update_two_words(w, inst, index);
+    writer_fence(w);
+    atomic(w, SpvOpAtomicExchange, locks, lock, w->zero);
+    writer_end_if(w, &branch);
+
+    old = writer_phi(w, &branch, w->types[IR_U64], old, zero_of(w, IR_U64));
+    writer_end_loop(w, &loop, writer_op(w, SpvOpLogicalNot, w->types[IR_BOOL], &taken, 1));
+    return old;
+}
+
+static spirv_id update_64(writer *w, const ir_inst *inst, spirv_id index) {
+    if (w->uses_lock[inst->space])
+        return update_under_lock(w, inst, index);
+    spirv_id wide = spirv_intern(&w->module, SpvOpTypeInt, 0, WORDS(64, 0));
+    index = writer_word_op(w, SpvOpShiftRightLogical, WORDS(index, writer_const(w, 1)));
+    return update_by_retrying(w, inst, &w->wide_memory, wide, index);
+}
+
+static spirv_id access_at(writer *w, const ir_inst *inst, spirv_id index) {
+    const host_array *array = &w->spaces[inst->space];
+    spirv_id word = w->types[IR_U32];
+    if (inst->op == IR_UPDATE)
+        return update_by_retrying(w, inst, array, word, index);
+    if (inst->op == IR_UPDATE64)
+        return update_64(w, inst, index);
+
+    spirv_id pointer = writer_pointer(w, array, index);
+    spirv_id data = inst->arg_count > 2 ? writer_id(w, inst->arg[2]) : 0;
+    switch (inst->op) {
+    case IR_LOAD: return writer_word_op(w, SpvOpLoad, &pointer, 1);
+    case IR_FRESH_LOAD: return atomic_load(w, array, word, pointer);
+    case IR_STORE: writer_do(w, SpvOpStore, WORDS(pointer, data)); return 0;
+    case IR_COMPARE_SWAP: return compare_exchange(w, array, word, pointer, data, writer_id(w, inst->arg[3]));
+    default: return atomic(w, host_atomics[inst->op], array, pointer, data);
+    }
+}
+
+spirv_id writer_access(writer *w, const ir_inst *inst) {
+    spirv_id address = writer_id(w, inst->arg[0]);
+    spirv_id index = writer_word_op(w, SpvOpShiftRightLogical, WORDS(address, writer_const(w, 2)));
+    if (inst->arg[1] == IR_TRUE)
+        return access_at(w, inst, index);
+
+    spirv_id taking_part = writer_id(w, inst->arg[1]);
+    if (inst->op == IR_LOAD) {
+        /* Reading the first dword instead spares a branch. */
+        spirv_id loaded =
+            access_at(w, inst, writer_word_op(w, SpvOpSelect, WORDS(taking_part, index, w->zero)));
+        return writer_word_op(w, SpvOpSelect, WORDS(taking_part, loaded, w->zero));
+    }
+    host_branch branch = writer_if(w, taking_part, false);
+    spirv_id result = access_at(w, inst, index);
+    writer_end_if(w, &branch);
+    return result ? writer_phi(w, &branch, w->types[inst->type], result, zero_of(w, inst->type)) : 0;
+}
