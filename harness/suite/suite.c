@@ -3,6 +3,7 @@
 #include "harness/case/load.h"
 #include "harness/suite/edge.h"
 #include "harness/suite/generate.h"
+#include "harness/suite/memory/access.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -17,6 +18,12 @@ static const char *const feature_names[FEATURE_COUNT] = {
 #undef FEATURE
         "exec",
     "wave64", "mode", "mode_switch", "setreg"};
+
+static const char *const access_feature_names[ACCESS_FEATURE_COUNT] = {
+#define FEATURE(name, spelling) #spelling,
+    ACCESS_FEATURES(FEATURE)
+#undef FEATURE
+};
 
 /* Globs with spaces between them. */
 typedef struct opcode_choice {
@@ -100,11 +107,13 @@ static bool read_form(const suite *self, const json_t *node, case_form *form) {
     if (!list)
         return document_fail(self->document, node,
                              "a form must be a string of features, such as \"neg abs\"");
+    const char *const *names = is_memory_family(self->family) ? access_feature_names : feature_names;
+    unsigned count = is_memory_family(self->family) ? (unsigned)ACCESS_FEATURE_COUNT : FEATURE_COUNT;
     for (char word[MAX_WORD_BYTES]; next_word(&list, word);) {
         unsigned feature = 0;
-        while (feature < FEATURE_COUNT && strcmp(word, feature_names[feature]) != 0)
+        while (feature < count && strcmp(word, names[feature]) != 0)
             feature++;
-        if (feature == FEATURE_COUNT)
+        if (feature == count)
             return document_fail(self->document, node, "there is no feature \"%s\"", word);
         if (form->count == FEATURE_COUNT)
             return document_fail(self->document, node, "a form has at most %d features", FEATURE_COUNT);
@@ -274,15 +283,29 @@ static uint64_t seed_of(const char *name) {
     return XXH3_64bits(name, strlen(name));
 }
 
-static bool add_case(const suite *self, const suite_plan *plan, const char *name, case_draft *draft) {
-    memory_pool *pool = loader_pool(self->loader);
-    case_recipe recipe = plan->recipe;
-    if (!find_source_sets(self, &draft->inst, &recipe))
-        return false;
-    test_case test = generate_case(draft, &recipe, pool);
-    test.name = pool_format(pool, "%s", name);
+static bool add_named(const suite *self, const suite_plan *plan, const char *name, test_case test) {
+    test.name = pool_format(loader_pool(self->loader), "%s", name);
     test.note = self->note;
     return loader_add(self->loader, plan->node, &test);
+}
+
+static bool add_case(const suite *self, const suite_plan *plan, const char *name, case_draft *draft) {
+    case_recipe recipe = plan->recipe;
+    return find_source_sets(self, &draft->inst, &recipe) &&
+           add_named(self, plan, name, generate_case(draft, &recipe, loader_pool(self->loader)));
+}
+
+static bool add_access(const suite *self, const suite_plan *plan, const char *name,
+                       const access_request *request) {
+    case_recipe recipe = plan->recipe;
+    isa_type type = access_value_type(request);
+    if (!join_sets(self, self->node, default_set(type), edge_bits(type) / 32, &recipe.sources[0]))
+        return false;
+    test_case test = access_case(request, &recipe, loader_pool(self->loader));
+    if (!test.word_count)
+        return document_fail(self->document, plan->node, "%s: no instruction has these features together",
+                             name);
+    return add_named(self, plan, name, test);
 }
 
 /* Each opcode starts at another form, so that between them the opcodes take every form. */
@@ -294,11 +317,16 @@ static bool expand_opcode(const suite *self, const suite_plan *plan, wc_isa isa,
         bool fits = false;
         for (uint32_t draw = 0; draw < plan->draws; draw++) {
             case_name name = name_of(plan, isa, opcode, form, draw);
+            access_request request = {isa, opcode, &form->form, seed_of(name.text), draw};
             case_draft draft;
-            if (!draft_case(&draft, isa, opcode, &form->form, seed_of(name.text)))
+            bool is_access = is_memory_family(self->family);
+            if (!(is_access ? access_fits(&request)
+                            : draft_case(&draft, isa, opcode, &form->form, request.seed)))
                 continue;
             fits = true;
-            if (loader_wants(self->loader, name.text) && !add_case(self, plan, name.text, &draft))
+            if (loader_wants(self->loader, name.text) &&
+                !(is_access ? add_access(self, plan, name.text, &request)
+                            : add_case(self, plan, name.text, &draft)))
                 return false;
         }
         taken += fits;
@@ -309,7 +337,8 @@ static bool expand_opcode(const suite *self, const suite_plan *plan, wc_isa isa,
 /* An opcode runs on the first of the plan's ISAs that has it. */
 static bool expand_plan(const suite *self, const suite_plan *plan) {
     for (isa_opcode opcode = 0; opcode < OP_COUNT; opcode++) {
-        if (isa_opcodes[opcode].family != self->family || !form_stands_alone(opcode))
+        if (isa_opcodes[opcode].family != self->family ||
+            !(is_memory_family(self->family) || form_stands_alone(opcode)))
             continue;
         size_t i = 0;
         while (i < plan->isa_count && !isa_has_opcode(plan->isas[i], opcode))
@@ -336,7 +365,7 @@ static bool expand_suite(case_loader *loader, json_t *node) {
     if (!document_check_keys(document, node,
                              "note family opcodes except operands low_dword_left_out plans") ||
         !document_require(document, node, "family plans") ||
-        !document_get_choice(document, node, "family", isa_family_names, FAMILY_LANES + 1, &self.family) ||
+        !document_get_choice(document, node, "family", isa_family_names, FAMILY_IMAGE + 1, &self.family) ||
         !read_choice(&self, node, &self.choice) || !read_kept_string(&self, "note", &self.note) ||
         !read_kept_string(&self, "low_dword_left_out", &self.low_dword_left_out) ||
         !document_get(document, node, "operands", JSON_OBJECT, &self.operands) ||
