@@ -4,10 +4,10 @@ RECOMPILER_OBJECTS := $(call objects_of,$(call sources_in,recompiler)) $(GENERAT
 $(BUILD)/recompiler.a: $(RECOMPILER_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
 
-# The GLSL runtime. spirv-opt only turns variables into values: inlining is left to the driver, so that modules stay
+# The GLSL runtime. spirv-opt only turns variables into values and merges equal ones: inlining is left to the driver, so that modules stay
 # small.
 RUNTIME_PASSES := --scalar-replacement --convert-local-access-chains --eliminate-local-single-block \
-	--eliminate-local-single-store --ssa-rewrite --eliminate-dead-code-aggressive
+	--eliminate-local-single-store --ssa-rewrite --redundancy-elimination --eliminate-dead-code-aggressive
 
 $(GENERATED)/runtime.spv: recompiler/runtime/runtime.comp $(wildcard recompiler/runtime/*.glsl)
 	@mkdir -p $(@D)

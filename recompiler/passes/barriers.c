@@ -19,6 +19,7 @@ typedef struct access {
 typedef struct frame {
     uint32_t unordered;    /* on entry to a branch; after its first arm, on leaving that */
     uint32_t first_inside; /* the first of its accesses */
+    uint32_t first_shielded; /* the first that follows a barrier which every trip passes */
 } frame;
 
 typedef struct placer {
@@ -55,9 +56,15 @@ static bool must_wait(const placer *pass, const ir_inst *inst, bool in_another_t
     return false;
 }
 
+static void note_barrier(placer *pass) {
+    frame *top = &pass->frames[pass->depth];
+    top->first_shielded = top->first_shielded < pass->count ? top->first_shielded : pass->count;
+    pass->unordered = pass->count;
+}
+
 static void place_barrier(placer *pass, ir_value before) {
     pass->barriers[pass->barrier_count++] = before;
-    pass->unordered = pass->count;
+    note_barrier(pass);
 }
 
 static void visit_access(placer *pass, ir_value value) {
@@ -73,7 +80,7 @@ static void visit_access(placer *pass, ir_value value) {
 static void end_loop(placer *pass, const frame *loop, ir_value end) {
     for (uint32_t i = loop->first_inside; i < pass->count; i++) {
         pass->accesses[i].many_trips = true;
-        if (pass->unordered < pass->count && must_wait(pass, pass->accesses[i].inst, true))
+        if (i < loop->first_shielded && must_wait(pass, pass->accesses[i].inst, true))
             place_barrier(pass, end);
     }
 }
@@ -83,7 +90,7 @@ static void visit_control(placer *pass, ir_value value) {
     uint32_t unordered = pass->unordered;
     switch (pass->ir->insts[value].op) {
     case IR_IF:
-    case IR_LOOP: pass->frames[++pass->depth] = (frame){unordered, pass->count}; break;
+    case IR_LOOP: pass->frames[++pass->depth] = (frame){unordered, pass->count, UINT32_MAX}; break;
     case IR_ELSE:
         pass->unordered = top->unordered;
         top->unordered = unordered;
@@ -105,11 +112,12 @@ void pass_barriers(ir_program *ir) {
                    .accesses = arena_take(ir->pool, ir->count, sizeof *pass.accesses),
                    .frames = arena_take(ir->pool, ir->count, sizeof *pass.frames),
                    .barriers = arena_take(ir->pool, ir->count, sizeof *pass.barriers)};
+    pass.frames[0] = (frame){0};
     for (ir_value value = 1; value < ir->count; value++) {
         const ir_inst *inst = &ir->insts[value];
         unsigned effects = ir_effects(inst);
         if (effects & IR_ORDERS)
-            pass.unordered = pass.count;
+            note_barrier(&pass);
         else if ((effects & IR_UPDATES) && !ir_is_private(inst->space))
             visit_access(&pass, value);
         else if (effects & IR_KEEP)
