@@ -1,5 +1,6 @@
-/* Seeded graphs with edges from any block to any other, irreducible loops among them, against the model. The fuzzer
- * makes the structured programs that compilers do; these are the ones that only a person would write. */
+/* Seeded graphs with edges from any block to any other, irreducible loops among them, against the model. The
+ * fuzzer makes the structured programs that compilers do; these are the ones that only a person would write.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,13 +78,15 @@ static void emit_graph(code_builder *code, random_state *rng, bool several_waves
     for (uint32_t block = 0; block < blocks; block++) {
         starts[block] = code->count;
         emit_body(code, rng, block, several_waves);
-        uint32_t target = rng_one_in(rng, 3) ? rng_below(rng, block + 1) : block + 1 + rng_below(rng, blocks - block);
+        uint32_t target =
+            rng_one_in(rng, 3) ? rng_below(rng, block + 1) : block + 1 + rng_below(rng, blocks - block);
         if (target <= block) {
             emit2(code, OP_s_sub_u32, reg(S_FUEL), reg(S_FUEL), constant(1));
             branches[count++] = (pending_branch){emit_branch(code, OP_s_cbranch_scc1), blocks};
         }
         emit2(code, OP_s_bitcmp1_b32, IMPLIED, reg(S_PATH), constant(16 + rng_below(rng, 16)));
-        branches[count++] = (pending_branch){emit_branch(code, rng_one_in(rng, 8) ? OP_s_branch : OP_s_cbranch_scc1), target};
+        branches[count++] =
+            (pending_branch){emit_branch(code, rng_one_in(rng, 8) ? OP_s_branch : OP_s_cbranch_scc1), target};
     }
     starts[blocks] = code->count;
     for (uint32_t i = 0; i < count; i++)
@@ -94,7 +97,8 @@ static void run_on(const backend_options *options, const wc_guest *guest, uint32
     diagnostic error;
     backend *device = backend_open(options, &error);
     ck_assert_ptr_nonnull(device);
-    backend_request request = {.guest = *guest, .groups = GROUPS, .memory_words = (size_t)GROUPS * MAX_THREADS};
+    backend_request request = {
+        .guest = *guest, .groups = GROUPS, .memory_words = (size_t)GROUPS * MAX_THREADS};
     request.memory = memory;
     ck_assert_msg(device->run(device, &request) == BACKEND_OK, "%s", device->error);
     device->close(device);

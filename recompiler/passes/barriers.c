@@ -17,8 +17,8 @@ typedef struct access {
 
 /* An open branch or loop. */
 typedef struct frame {
-    uint32_t unordered;    /* on entry to a branch; after its first arm, on leaving that */
-    uint32_t first_inside; /* the first of its accesses */
+    uint32_t unordered;      /* on entry to a branch; after its first arm, on leaving that */
+    uint32_t first_inside;   /* the first of its accesses */
     uint32_t first_shielded; /* the first that follows a barrier which every trip passes */
 } frame;
 

@@ -1,4 +1,5 @@
-/* The builder's compounds and folding against C's own arithmetic, and the validator against broken programs. */
+/* The builder's compounds and folding against C's own arithmetic, and the validator against broken programs.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +49,8 @@ START_TEST(pairs_shift_and_count_as_64_bit_integers) {
     for (uint32_t count = 0; count <= 65; count++) {
         ck_assert_uint_eq(folded(ir_wide2(ir, IR_SHL, x, ir_const(ir, count))), a << count % 64);
         ck_assert_uint_eq(folded(ir_wide2(ir, IR_SHR, x, ir_const(ir, count))), a >> count % 64);
-        ck_assert_uint_eq(folded(ir_wide2(ir, IR_SAR, x, ir_const(ir, count))), (uint64_t)((int64_t)a >> count % 64));
+        ck_assert_uint_eq(folded(ir_wide2(ir, IR_SAR, x, ir_const(ir, count))),
+                          (uint64_t)((int64_t)a >> count % 64));
     }
     ck_assert_uint_eq(folded(ir_wide1(ir, IR_LOWEST_BIT, x)), a ? (uint32_t)__builtin_ctzll(a) : ~0U);
     ck_assert_uint_eq(folded(ir_leading_zeros(ir, x)), a ? (uint32_t)__builtin_clzll(a) : ~0U);
@@ -90,7 +92,8 @@ static void assert_complaint(ir_value expected_at, const char *expected) {
 
 START_TEST(the_validator_finds_a_wrong_type) {
     ir_value lane = ir_op0(ir, IR_LANE, 0);
-    assert_complaint(ir_both(ir, lane, ir_op0(ir, IR_WAVE, 0)), "both %3, %4\n^^^ an operand has the wrong type");
+    assert_complaint(ir_both(ir, lane, ir_op0(ir, IR_WAVE, 0)),
+                     "both %3, %4\n^^^ an operand has the wrong type");
 }
 END_TEST
 
