@@ -3,7 +3,6 @@
 #include "harness/support/memory.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +25,18 @@ void text_append(text_buffer *text, const void *bytes, size_t length) {
         memcpy(end, bytes, length);
 }
 
-void text_format(text_buffer *text, const char *format, ...) {
-    va_list arguments, again;
-    va_start(arguments, format);
+void text_format_list(text_buffer *text, const char *format, va_list arguments) {
+    va_list again;
     va_copy(again, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
     vsnprintf(extend(text, length), length + 1, format, again);
     va_end(again);
+}
+
+void text_format(text_buffer *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
     va_end(arguments);
 }
 

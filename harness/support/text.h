@@ -2,6 +2,7 @@
 #ifndef HARNESS_SUPPORT_TEXT_H
 #define HARNESS_SUPPORT_TEXT_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 typedef struct text_buffer {
@@ -11,6 +12,8 @@ typedef struct text_buffer {
 
 void text_append(text_buffer *text, const void *bytes, size_t length);
 void text_format(text_buffer *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_format_list(text_buffer *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 void text_shell_word(text_buffer *text, const char *word);
 /* Never NULL. */

@@ -44,11 +44,11 @@ file_of "$(for n in $(seq 0 9999); do case_of "wrong-$n" $min "$manual" '0 0 : 1
 on_model 1 --out flood
 
 # Chromium will not start as root with its sandbox on.
-[ "$(id -u)" != 0 ] || as_root=--no-sandbox
+[ "$(id -u)" != 0 ] || as_root=yes
 
 title_of() {
     { cat "$1/report.html" && echo '<script>' && cat "$top/harness/tests/page/checks.js" && echo '</script>'; } >page.html
-    timeout 120 chromium --headless ${as_root:-} --disable-gpu --no-first-run --disable-background-networking \
+    timeout 120 chromium --headless ${as_root:+--no-sandbox} --disable-gpu --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync --user-data-dir=browser --virtual-time-budget=5000 \
         --dump-dom "file://$scratch/page.html#$1" 2>/dev/null | grep '^<title>'
 }
