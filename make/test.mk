@@ -54,3 +54,6 @@ gate: ## Hold lavapipe and SwiftShader to their baselines in results/
 	$(call need,gate)
 	@$(MAKE) $(ON_ALL_CORES) all
 	ci/gate.sh $(BUILD)
+
+results: all ## Make results/NAME/ anew, as in `make results NAME=radv-25.1 OPTIONS='--device Radeon'`
+	ci/update-results.sh $(BUILD)/wavecheck $(or $(NAME),$(error Say which, with NAME=)) $(OPTIONS)
