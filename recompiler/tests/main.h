@@ -4,6 +4,9 @@
 
 #include <check.h>
 
+/* Check has long deprecated its macro of this name, and the harness has another. */
+#undef fail
+
 /* Each test program defines this. */
 Suite *test_suite(void);
 
