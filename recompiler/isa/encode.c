@@ -25,8 +25,8 @@ static uint64_t pack_fields(isa_layout layout, const isa_inst *inst) {
     uint64_t bits = 0;
 #define VALUE(member, low, width) (bits |= place(inst->member, low, width))
 #define SIGNED(member, low, width) VALUE(member, low, width)
-#define SCALAR(operand, low, width) VALUE(operand.code, low, width)
-#define SOURCE(operand, low) VALUE(operand.code, low, 9)
+#define SCALAR(operand, low, width) (bits |= place(inst->operand.code, low, width))
+#define SOURCE(operand, low) SCALAR(operand, low, 9)
 #define VGPR(operand, low) (bits |= place_vgpr(&inst->operand, low))
 #define ALIGNED(operand, low, width, by) (bits |= place(inst->operand.code / (by), low, width))
 #define SDWA_SOURCE(operand, low, bit) (bits |= place_sdwa_source(&inst->operand, low, bit))

@@ -75,7 +75,7 @@ static unsigned accesses_of(translator *t, unsigned piece_bytes, unsigned pieces
 
 void tr_flat_load(translator *t) {
     memory_access accesses[MAX_SPACES];
-    ir_value merged[MAX_PIECES], values[MAX_PIECES];
+    ir_value merged[MAX_PIECES] = {0}, values[MAX_PIECES];
     unsigned count = accesses_of(t, tr_piece_bytes(t), tr_piece_count(t), accesses);
     for (unsigned n = 0; n < count; n++) {
         tr_apply_alignment(t, &accesses[n], accesses[n].piece_bytes);

@@ -127,7 +127,7 @@ static void store_edge(translator *t, const memory_access *access, const ir_valu
         value = decides ? values[i] : ir_select(ir, in_range, values[i], value);
         any = ir_either(ir, any, in_range);
     }
-    ir_value mask = ir_const(ir, ~0U >> (32 - 8 * access->piece_bytes));
+    ir_value mask = ir_const(ir, access->piece_bytes < 4 ? (1U << 8 * access->piece_bytes) - 1 : ~0U);
     mask = last ? shift_by_rest(ir, IR_SHR, mask, lie.shift) : ir_op2(ir, IR_SHL, mask, lie.shift);
     value = last ? shift_by_rest(ir, IR_SHR, value, lie.shift) : ir_op2(ir, IR_SHL, value, lie.shift);
     ir_place place = tr_place_of(t, access, 0, ir_both(ir, tr_active(t), ir_both(ir, any, partial)));
