@@ -17,6 +17,8 @@ enum {
     CASE_MAX_MODES = 4096,      /* of a run */
     CASE_MAX_ROWS = 1 << 24,    /* of a run, be it listed or a product */
     CASE_MAX_MEMORY_BYTES = 1 << 20,
+    CASE_MAX_GDS_BYTES = 0xfffc, /* M0 holds the size in 16 bits */
+    CASE_MODE_BITS = 0x3ff | WC_MODE_FP16_OVFL,
 };
 
 typedef enum place_kind {
@@ -32,6 +34,10 @@ typedef struct case_place {
     place_kind kind;
     uint32_t index;
 } case_place;
+
+static inline bool is_register(place_kind kind) {
+    return kind <= PLACE_LANE_BIT;
+}
 
 typedef enum origin_kind {
     ORIGIN_HARDWARE,
@@ -144,11 +150,20 @@ size_t run_row_count(const case_run *run);
 /* Writes the inputs of `count` rows from `first` on, one row after another. */
 void run_inputs(const case_run *run, size_t first, size_t count, uint32_t *inputs);
 
+bool run_has_mode(const case_run *run, uint32_t mode);
+
 /* Rows times modes times outputs, over all runs. */
 uint64_t case_value_count(const test_case *test);
 
 /* How many rows run together in a workgroup, and so cannot be parted: 1, or with SCOPE_WAVE its threads. */
 size_t case_rows_together(const test_case *test);
+
+/* Steps through the code: `for (isa_inst inst = {0}; case_next_instruction(test, &inst);)`. Words that do not
+ * decode come out with the opcode OP_COUNT. */
+bool case_next_instruction(const test_case *test, isa_inst *inst);
+
+/* Appends an instruction as llvm-mc spells it, or its words as `.long`. */
+void describe_instruction(const test_case *test, const isa_inst *inst, text_buffer *out);
 
 /* The opcode under test: the one that the name holds, else the first that does work. OP_COUNT if none
  * decodes. */
@@ -176,5 +191,12 @@ case_place place_after(case_place first, size_t steps);
 
 /* The index of `wanted` in `places`, or `count`. */
 size_t find_place(const case_place *places, size_t count, case_place wanted);
+
+static inline void add_registers(isa_registers *set, unsigned first, unsigned count) {
+    for (unsigned code = first; code < first + count; code++)
+        set->bits[code / 64] |= (uint64_t)1 << (code % 64);
+}
+
+void add_place_registers(isa_target target, case_place place, isa_registers *set);
 
 #endif
