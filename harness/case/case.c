@@ -53,6 +53,14 @@ bool run_has_mode(const case_run *run, uint32_t mode) {
     return false;
 }
 
+uint32_t run_compared_bits(const case_run *run, size_t output) {
+    uint32_t bits = UINT32_MAX;
+    for (size_t i = 0; i < run->left_out_count; i++)
+        if (run->left_out[i].output == output)
+            bits &= ~run->left_out[i].bits;
+    return bits;
+}
+
 uint64_t case_value_count(const test_case *test) {
     uint64_t rows = 0;
     for (size_t i = 0; i < test->run_count; i++)

@@ -16,6 +16,7 @@ enum {
     CASE_MAX_WAVE_PLACES = 512, /* of those, the ones outside the buffer */
     CASE_MAX_MODES = 4096,      /* of a run */
     CASE_MAX_ROWS = 1 << 24,    /* of a run, be it listed or a product */
+    CASE_MAX_LISTED_WORDS = 1 << 24, /* in the rows of a run */
     CASE_MAX_MEMORY_BYTES = 1 << 20,
     CASE_MAX_GDS_BYTES = 0xfffc, /* M0 holds the size in 16 bits */
     CASE_MODE_BITS = 0x3ff | WC_MODE_FP16_OVFL,
@@ -151,6 +152,9 @@ size_t run_row_count(const case_run *run);
 void run_inputs(const case_run *run, size_t first, size_t count, uint32_t *inputs);
 
 bool run_has_mode(const case_run *run, uint32_t mode);
+
+/* The bits of an output that are not left out. */
+uint32_t run_compared_bits(const case_run *run, size_t output);
 
 /* Rows times modes times outputs, over all runs. */
 uint64_t case_value_count(const test_case *test);

@@ -9,4 +9,7 @@
 void cases_format(const test_case *cases, size_t count, text_buffer *out);
 bool cases_write(const char *path, const test_case *cases, size_t count, diagnostic *error);
 
+/* As "words" has them. */
+void format_words(const uint32_t *words, size_t count, text_buffer *out);
+
 #endif

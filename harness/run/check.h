@@ -7,7 +7,7 @@
 /* One case, once and alone. Its verdict is Crash or Timeout if the backend must be opened anew. */
 void check_case(backend *device, const test_case *test, case_result *result);
 
-/* The same for cases that can_share_pack, in as few programs as is worthwhile. */
+/* The same for cases that have one pack_key, in as few programs as is worthwhile. */
 void check_cases(backend *device, const test_case *const *tests, size_t count, case_result *results);
 
 #endif

@@ -19,6 +19,9 @@ void describe_mismatch(const test_case *test, const value_mismatch *mismatch, te
 /* The shell command that runs just this case again, in the same way. */
 void describe_rerun(const run_summary *run, const test_case *test, text_buffer *out);
 
+/* One line: the verdict, the name and the reason. */
+void describe_verdict(const test_case *test, const case_result *result, text_buffer *out);
+
 /* All that `run` prints about a case that did not pass, with at most `most` mismatches. */
 void describe_failure(const run_summary *run, size_t index, size_t most, text_buffer *out);
 

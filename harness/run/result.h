@@ -24,6 +24,11 @@ static inline bool is_failure(case_verdict verdict) {
     return verdict != VERDICT_NOT_RUN && verdict != VERDICT_PASS && verdict != VERDICT_SKIP;
 }
 
+/* After these, a backend must be opened anew. */
+static inline bool ends_backend(case_verdict verdict) {
+    return verdict == VERDICT_CRASH || verdict == VERDICT_TIMEOUT;
+}
+
 /* One wrong value. run_inputs(&test->runs[run], row, 1, ...) gives its operands. */
 typedef struct value_mismatch {
     uint32_t run, row, mode;

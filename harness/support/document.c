@@ -3,18 +3,12 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-
-static size_t mark_length(const text_buffer *source) {
-    return strncmp(text_string(source), byte_order_mark, 3) == 0 ? 3 : 0;
-}
-
 bool document_parse(json_document *document, const char *path, text_buffer source, diagnostic *error) {
     *document = (json_document){.path = path, .source = source, .error = error};
     const char *start = text_string(&source);
     if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0)
         return fail(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
-    size_t skipped = mark_length(&source);
+    size_t skipped = byte_order_mark_length(&source);
     json_error_t why;
     document->root = json_loadb(start + skipped, source.length - skipped, JSON_REJECT_DUPLICATES, &why);
     if (!document->root)
@@ -64,20 +58,34 @@ static const char *skip_token(const char *c) {
     return c + 1;
 }
 
-int document_line(const json_document *document, const json_t *node) {
-    static const char between_tokens[] = ",:]} \t\r\n";
+static const char between_tokens[] = ",:]} \t\r\n";
+
+size_t document_offset(const json_document *document, const json_t *node) {
     size_t count = 0;
     if (!count_tokens_before(document->root, node, &count))
-        return 1;
-    const char *start = document->source.data + mark_length(&document->source);
-    const char *token = start + strspn(start, between_tokens);
-    for (; count > 0; count--) {
+        count = 0;
+    const char *token = document->source.data + byte_order_mark_length(&document->source);
+    for (token += strspn(token, between_tokens); count > 0; count--) {
         token = skip_token(token);
         token += strspn(token, between_tokens);
     }
+    return (size_t)(token - document->source.data);
+}
+
+size_t document_end_of(const json_document *document, size_t offset) {
+    const char *c = document->source.data + offset;
+    int depth = 0;
+    do {
+        depth += (*c == '{' || *c == '[') - (*c == '}' || *c == ']');
+        c = strchr(between_tokens, *c) ? c + 1 : skip_token(c);
+    } while (depth > 0);
+    return (size_t)(c - document->source.data);
+}
+
+int document_line(const json_document *document, const json_t *node) {
     int line = 1;
-    for (const char *c = start; c < token; c++)
-        line += *c == '\n';
+    for (size_t i = document_offset(document, node); i-- > 0;)
+        line += document->source.data[i] == '\n';
     return line;
 }
 

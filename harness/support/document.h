@@ -20,7 +20,9 @@ bool document_open(json_document *document, const char *path, size_t max_bytes, 
 bool document_parse(json_document *document, const char *path, text_buffer source, diagnostic *error);
 void document_close(json_document *document);
 
-/* It scans the file, so it is for errors. */
+/* Where a value is in `source`. These scan the file, so they are for errors and edits. */
+size_t document_offset(const json_document *document, const json_t *node);
+size_t document_end_of(const json_document *document, size_t offset);
 int document_line(const json_document *document, const json_t *node);
 
 void document_complain(const json_document *document, const json_t *node, const char *format, ...)

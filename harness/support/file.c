@@ -107,11 +107,6 @@ static int by_name(const FTSENT **first, const FTSENT **second) {
     return strcmp((*first)->fts_name, (*second)->fts_name);
 }
 
-static bool ends_with(const char *string, const char *suffix) {
-    size_t length = strlen(string), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
-}
-
 bool find_files(const char *path, const char *suffix, path_list *found, diagnostic *error) {
     char *roots[] = {pool_format(&found->pool, "%s", path), NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
@@ -120,7 +115,7 @@ bool find_files(const char *path, const char *suffix, path_list *found, diagnost
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         bool named = entry->fts_level == FTS_ROOTLEVEL;
-        bool wanted = named || ends_with(entry->fts_name, suffix);
+        bool wanted = named || has_suffix(entry->fts_name, suffix);
         if (!named && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)

@@ -81,3 +81,37 @@ size_t edit_distance(const char *first, const char *second) {
     }
     return cost[rows][columns];
 }
+
+const char *skip_blanks(const char *cursor) {
+    while (*cursor == ' ' || (*cursor >= '\t' && *cursor <= '\r'))
+        cursor++;
+    return cursor;
+}
+
+static unsigned hex_digit(char c) {
+    unsigned letter = (unsigned)(c | 0x20) - 'a';
+    return c >= '0' && c <= '9' ? (unsigned)(c - '0') : letter < 6 ? 10 + letter : 16;
+}
+
+bool take_word(const char **cursor, uint32_t *word) {
+    const char *start = *cursor = skip_blanks(*cursor);
+    if (start[0] == '0' && (start[1] | 0x20) == 'x')
+        start += 2;
+    const char *end = start;
+    *word = 0;
+    for (unsigned digit; (digit = hex_digit(*end)) < 16; end++)
+        *word = *word << 4 | digit;
+    if (end == start || end - start > 8 || (*end && *end != ':' && skip_blanks(end) == end))
+        return false;
+    *cursor = end;
+    return true;
+}
+
+bool has_suffix(const char *string, const char *suffix) {
+    size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
+}
+
+size_t byte_order_mark_length(const text_buffer *text) {
+    return strncmp(text_string(text), "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}

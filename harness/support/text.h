@@ -3,7 +3,9 @@
 #define HARNESS_SUPPORT_TEXT_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct text_buffer {
     char *data; /* NULL, or ends in a zero byte */
@@ -22,5 +24,15 @@ void text_free(text_buffer *text);
 
 /* How many characters must be added, dropped, changed or swapped to turn one into the other. */
 size_t edit_distance(const char *first, const char *second);
+
+/* Takes the next hex word off `*cursor`. At the end of the text, or at anything else, it is false. */
+bool take_word(const char **cursor, uint32_t *word);
+const char *skip_blanks(const char *cursor);
+
+/* Whatever the case of its letters. */
+bool has_suffix(const char *string, const char *suffix);
+
+/* 3 if the text starts with UTF-8's, else 0. */
+size_t byte_order_mark_length(const text_buffer *text);
 
 #endif

@@ -1,0 +1,127 @@
+/* A case's "code" and "words". llvm-mc is asked only about code that has no words, or that the disassembler
+ * spells otherwise. */
+#include "harness/case/loader.h"
+
+#include "harness/case/assemble.h"
+#include "harness/case/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const json_t *code_piece(const json_t *code, size_t index) {
+    return json_is_array(code) ? json_array_get(code, index) : index == 0 ? code : NULL;
+}
+
+/* The string that holds a line, counted from 0. */
+static const json_t *node_of_line(const json_t *code, size_t line) {
+    const json_t *piece;
+    for (size_t i = 0; (piece = code_piece(code, i)); i++)
+        for (const char *c = json_string_value(piece); c; c = strchr(c, '\n'), c = c ? c + 1 : NULL)
+            if (line-- == 0)
+                return piece;
+    return code;
+}
+
+static bool read_lines(case_loader *loader, const json_t *code, test_case *test) {
+    const char **lines = NULL;
+    const json_t *piece;
+    for (size_t i = 0; (piece = code_piece(code, i)) && json_is_string(piece); i++) {
+        char *rest = pool_copy(loader_pool(loader), json_string_value(piece), json_string_length(piece) + 1, 1);
+        while (rest)
+            APPEND(lines, test->code_lines) = strsep(&rest, "\n");
+    }
+    test->code = pool_adopt(loader_pool(loader), lines);
+    if (test->code_lines > CASE_MAX_CODE_WORDS)
+        return loader_fail(loader, code, "the code has more lines than the limit of %d", CASE_MAX_CODE_WORDS);
+    return !piece || loader_fail(loader, piece, "\"code\" must be a list of strings, one for each line");
+}
+
+bool read_code(case_loader *loader, const json_t *node, const json_t *fields, test_case *test) {
+    const json_t *code = json_object_get(fields, "code"), *words = json_object_get(fields, "words");
+    if (code && !read_lines(loader, code, test))
+        return false;
+    if (test->code_lines && loader->selection->reassemble)
+        words = NULL;
+    if (words && !read_words(loader, words, CASE_MAX_CODE_WORDS, &test->words, &test->word_count))
+        return false;
+    if (!test->code_lines)
+        return test->word_count > 0 || loader_fail(loader, node, "a case needs \"code\" or \"words\"");
+    code_agreement agreement = test->word_count ? compare_code(test).agreement : CODE_DIFFERS;
+    if (agreement != CODE_AGREES)
+        APPEND(loader->unsettled, loader->unsettled_count) =
+            (unsettled_code){loader->list->count, loader->document, code, agreement == CODE_PLAUSIBLE};
+    return true;
+}
+
+static test_case *case_of(const case_loader *loader, const unsettled_code *unsettled) {
+    return &loader->list->cases[unsettled->case_index];
+}
+
+/* The line that a byte of the assembled code comes from, if the lines can be told apart without llvm-mc. */
+static size_t line_at(const test_case *test, const assembly *assembled, size_t offset) {
+    test_case before = *test;
+    before.words = assembled->words;
+    before.word_count = offset / 4;
+    return compare_code(&before).line;
+}
+
+static bool refuse_disagreement(const unsettled_code *unsettled, const test_case *test, const assembly *assembled) {
+    size_t index = compare_code(test).offset / 4;
+    if (assembled)
+        for (index = 0; index < test->word_count && index < assembled->word_count && test->words[index] == assembled->words[index];)
+            index++;
+    isa_inst inst = {0};
+    bool within = false;
+    while (!within && case_next_instruction(test, &inst))
+        within = index < inst.offset / 4 + inst.words;
+    size_t offset = within ? inst.offset : 4 * test->word_count;
+    size_t line = assembled ? line_at(test, assembled, offset) : compare_code(test).line;
+    text_buffer found = {0};
+    if (within)
+        describe_instruction(test, &inst, &found);
+    document_complain(unsettled->document, node_of_line(unsettled->code, line),
+                      "\"code\" disagrees with \"words\": at byte %zu the words %s%s; `wavecheck assemble` works them out anew",
+                      offset, within ? "say " : "end", text_string(&found));
+    text_free(&found);
+    return false;
+}
+
+static bool accept_words(const unsettled_code *unsettled, test_case *test, const assembly *assembled) {
+    if (assembled->word_count == 0 || assembled->word_count > CASE_MAX_CODE_WORDS)
+        return document_fail(unsettled->document, unsettled->code, "the code comes to %zu words, but must come to between 1 and %d",
+                             assembled->word_count, CASE_MAX_CODE_WORDS);
+    if (test->word_count == 0) {
+        test->words = assembled->words;
+        test->word_count = assembled->word_count;
+    }
+    return (test->word_count == assembled->word_count && memcmp(test->words, assembled->words, 4 * test->word_count) == 0) ||
+           refuse_disagreement(unsettled, test, assembled);
+}
+
+/* Words that fit their code stand without llvm-mc, which may be absent or know no such spelling. */
+static bool accept_failure(const unsettled_code *unsettled, const test_case *test, const assembly *failed) {
+    if (unsettled->plausible)
+        return true;
+    if (test->word_count && failed->failure_line == 0)
+        return refuse_disagreement(unsettled, test, NULL);
+    return document_fail(unsettled->document, node_of_line(unsettled->code, failed->failure_line - 1), "%s", failed->failure);
+}
+
+bool settle_code(case_loader *loader) {
+    assembly *sources = allocate(loader->unsettled_count, sizeof *sources);
+    for (size_t i = 0; i < loader->unsettled_count; i++) {
+        const test_case *test = case_of(loader, &loader->unsettled[i]);
+        text_buffer source = {0};
+        case_describe_code(test, "\n", &source);
+        sources[i] = (assembly){.target = test->target, .source = pool_adopt(loader_pool(loader), source.data)};
+    }
+    assemble(sources, loader->unsettled_count, loader_pool(loader));
+    bool ok = true;
+    for (size_t i = 0; ok && i < loader->unsettled_count; i++) {
+        const unsettled_code *unsettled = &loader->unsettled[i];
+        test_case *test = case_of(loader, unsettled);
+        ok = sources[i].failure ? accept_failure(unsettled, test, &sources[i]) : accept_words(unsettled, test, &sources[i]);
+    }
+    free(sources);
+    return ok;
+}

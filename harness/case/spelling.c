@@ -1,0 +1,182 @@
+#include "harness/case/spelling.h"
+
+#include "harness/support/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct text_span {
+    const char *start;
+    size_t length;
+} text_span;
+
+/* A label, or the use of one by a branch, and the byte offset that it stands for. */
+typedef struct code_label {
+    text_span name;
+    int64_t offset;
+    size_t line, branch; /* of a use: its line, and its own offset */
+} code_label;
+
+typedef struct code_walk {
+    const test_case *test;
+    isa_inst inst; /* the last that was matched */
+    code_label *labels, *uses;
+    size_t label_count, use_count;
+    code_comparison result;
+} code_walk;
+
+static bool is_name_character(char c) {
+    return isalnum((unsigned char)c) || c == '_' || c == '.' || c == '$';
+}
+
+/* A name, a number or one other character; empty at a comment or the end. Commas count as blanks. */
+static text_span next_token(const char **cursor) {
+    const char *start = *cursor + strspn(*cursor, " \t\r,"), *end = start;
+    while (is_name_character(*end))
+        end++;
+    if (end == start && *start && *start != ';' && strncmp(start, "//", 2) != 0)
+        end++;
+    *cursor = end;
+    return (text_span){start, (size_t)(end - start)};
+}
+
+static int compare_text(text_span first, text_span second) {
+    return first.length == second.length ? memcmp(first.start, second.start, first.length) : first.length < second.length ? -1 : 1;
+}
+
+static bool is_text(text_span token, const char *wanted) {
+    return compare_text(token, (text_span){wanted, strlen(wanted)}) == 0;
+}
+
+static bool read_integer(text_span token, unsigned long long *value) {
+    char *end;
+    *value = strtoull(token.start, &end, 0);
+    return isdigit((unsigned char)*token.start) && end == token.start + token.length;
+}
+
+static bool same_token(text_span first, text_span second) {
+    unsigned long long first_value, second_value;
+    return compare_text(first, second) == 0 ||
+           (read_integer(first, &first_value) && read_integer(second, &second_value) && first_value == second_value);
+}
+
+/* The disassembler adds a suffix for the encoding, which the writer may leave out. */
+static bool same_mnemonic(text_span written, text_span printed) {
+    if (printed.length < written.length || strncasecmp(written.start, printed.start, written.length) != 0)
+        return false;
+    text_span suffix = {printed.start + written.length, printed.length - written.length};
+    return !suffix.length || is_text(suffix, "_e32") || is_text(suffix, "_e64") || is_text(suffix, "_sdwa") || is_text(suffix, "_dpp");
+}
+
+static bool same_operands(const char *written, const char *printed) {
+    for (;;) {
+        text_span first = next_token(&written), second = next_token(&printed);
+        if (!same_token(first, second) || !first.length)
+            return same_token(first, second);
+    }
+}
+
+/* The REG_* code of the next vN, sN, v[N:M] or s[N:M]; -1 if there is none. */
+static long next_register(const char **cursor) {
+    for (text_span token; (token = next_token(cursor)).length;) {
+        if (*token.start != 'v' && *token.start != 's')
+            continue;
+        const char *digits = token.start + 1 + (token.length == 1 && token.start[1] == '[');
+        if (isdigit((unsigned char)*digits))
+            return (long)(strtoul(digits, NULL, 10) % REG_COUNT) + (*token.start == 'v' ? REG_V0 : REG_S0);
+    }
+    return -1;
+}
+
+static bool same_registers(const char *written, const char *printed) {
+    for (;;) {
+        long first = next_register(&written), second = next_register(&printed);
+        if (first != second || first < 0)
+            return first == second;
+    }
+}
+
+static size_t next_offset(const code_walk *walk) {
+    return walk->inst.offset + 4U * walk->inst.words;
+}
+
+static code_agreement match_data(code_walk *walk, const char *cursor) {
+    for (text_span token; (token = next_token(&cursor)).length;) {
+        unsigned long long value;
+        size_t index = next_offset(walk) / 4;
+        if (!read_integer(token, &value) || index >= walk->test->word_count || value != walk->test->words[index])
+            return CODE_DIFFERS;
+        walk->inst = (isa_inst){.offset = 4 * (uint32_t)index, .words = 1};
+    }
+    return CODE_AGREES;
+}
+
+static code_agreement match_instruction(code_walk *walk, text_span mnemonic, const char *operands, size_t line) {
+    isa_inst *inst = &walk->inst;
+    if (!case_next_instruction(walk->test, inst))
+        return CODE_DIFFERS;
+    /* Words that do not decode are refused when they run, and by name. */
+    if (inst->opcode == OP_COUNT)
+        return CODE_PLAUSIBLE;
+    char printed[ISA_MAX_TEXT];
+    isa_print(walk->test->target, inst, printed, sizeof printed);
+    const char *rest = printed, *after_label = operands;
+    if (!same_mnemonic(mnemonic, next_token(&rest)))
+        return CODE_DIFFERS;
+    if (same_operands(operands, rest))
+        return CODE_AGREES;
+    text_span label = next_token(&after_label);
+    if (inst->encoding == ENC_SOPP && (isa_opcodes[inst->opcode].flags & IS_BRANCH) && !next_token(&after_label).length) {
+        APPEND(walk->uses, walk->use_count) = (code_label){label, (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate, line, inst->offset};
+        return CODE_AGREES;
+    }
+    return same_registers(operands, rest) ? CODE_PLAUSIBLE : CODE_DIFFERS;
+}
+
+static code_agreement match_line(code_walk *walk, size_t line) {
+    const char *cursor = walk->test->code[line];
+    text_span first = next_token(&cursor);
+    while (first.length && *cursor == ':') {
+        APPEND(walk->labels, walk->label_count) = (code_label){.name = first, .offset = (int64_t)next_offset(walk)};
+        cursor++;
+        first = next_token(&cursor);
+    }
+    if (!first.length)
+        return CODE_AGREES;
+    if (is_text(first, ".long"))
+        return match_data(walk, cursor);
+    return *first.start == '.' ? CODE_PLAUSIBLE : match_instruction(walk, first, cursor, line);
+}
+
+static void note_agreement(code_walk *walk, code_agreement agreement, size_t line, size_t offset) {
+    if (agreement < walk->result.agreement)
+        walk->result = (code_comparison){agreement, line, offset};
+}
+
+static int by_name(const void *first, const void *second) {
+    return compare_text(((const code_label *)first)->name, ((const code_label *)second)->name);
+}
+
+static void match_labels(code_walk *walk) {
+    if (walk->labels)
+        qsort(walk->labels, walk->label_count, sizeof *walk->labels, by_name);
+    for (const code_label *use = walk->uses; use && use < walk->uses + walk->use_count; use++) {
+        const code_label *label = walk->labels ? bsearch(use, walk->labels, walk->label_count, sizeof *use, by_name) : NULL;
+        note_agreement(walk, !label ? CODE_PLAUSIBLE : label->offset == use->offset ? CODE_AGREES : CODE_DIFFERS, use->line, use->branch);
+    }
+}
+
+code_comparison compare_code(const test_case *test) {
+    code_walk walk = {.test = test, .result = {CODE_AGREES}};
+    for (size_t line = 0; line < test->code_lines && walk.result.agreement != CODE_DIFFERS; line++) {
+        size_t offset = next_offset(&walk);
+        note_agreement(&walk, match_line(&walk, line), line, offset);
+    }
+    if (next_offset(&walk) < 4 * test->word_count)
+        note_agreement(&walk, CODE_DIFFERS, test->code_lines, next_offset(&walk));
+    match_labels(&walk);
+    free(walk.labels);
+    free(walk.uses);
+    return walk.result;
+}
