@@ -32,6 +32,7 @@ typedef struct backend_identity {
     char silicon[16]; /* the AMD chip, such as "gfx1033", only if guest code runs on it natively */
     /* The rest is Vulkan's, and 0 elsewhere. */
     uint32_t vendor_id, device_id, driver_version, api_version;
+    uint8_t pipeline_cache_uuid[16];
     uint32_t subgroup_size; /* as reported */
     bool is_gpu;
     wc_profile profile; /* what the next translation will be given */

@@ -37,7 +37,8 @@ bool cache_load(cache_key key, text_buffer *data) {
     text_buffer path = {0};
     diagnostic ignored;
     XXH128_hash_t stated;
-    bool good = find_folder(&path) && file_read(entry_path(&path, key), MOST_BYTES, data, &ignored) && data->length > sizeof stated;
+    bool good = find_folder(&path) && file_read(entry_path(&path, key), MOST_BYTES, data, &ignored) &&
+                data->length > sizeof stated;
     if (good) {
         data->length -= sizeof stated;
         memcpy(&stated, data->data + data->length, sizeof stated);
@@ -52,7 +53,8 @@ bool cache_load(cache_key key, text_buffer *data) {
 void cache_store(cache_key key, const void *data, size_t size) {
     text_buffer path = {0}, entry = {0};
     diagnostic ignored;
-    if (size + sizeof(XXH128_hash_t) <= MOST_BYTES && find_folder(&path) && make_folder(path.data, &ignored)) {
+    if (size + sizeof(XXH128_hash_t) <= MOST_BYTES && find_folder(&path) &&
+        make_folder(path.data, &ignored)) {
         XXH128_hash_t sum = checksum(key, data, size);
         text_append(&entry, data, size);
         text_append(&entry, &sum, sizeof sum);

@@ -20,7 +20,8 @@ bool spirv_validate(const wc_shader *shader, diagnostic *error) {
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
     if (!valid)
-        error_set(error, EXIT_FAILED, "the SPIR-V is not valid: %s", complaint ? complaint->error : "no reason is given");
+        error_set(error, EXIT_FAILED, "the SPIR-V is not valid: %s",
+                  complaint ? complaint->error : "no reason is given");
     spvDiagnosticDestroy(complaint);
     return valid;
 }
@@ -30,7 +31,8 @@ void spirv_disassemble(const wc_shader *shader, text_buffer *out) {
     spv_text listing = NULL;
     spv_diagnostic complaint = NULL;
     uint32_t options = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
-    if (spvBinaryToText(context, shader->spirv, shader->spirv_words, options, &listing, &complaint) == SPV_SUCCESS)
+    if (spvBinaryToText(context, shader->spirv, shader->spirv_words, options, &listing, &complaint) ==
+        SPV_SUCCESS)
         text_append(out, listing->str, listing->length);
     else
         text_format(out, "; not SPIR-V: %s\n", complaint ? complaint->error : "no reason is given");
@@ -48,7 +50,8 @@ bool spirv_has_instruction(const char *name) {
     spv_binary binary = NULL;
     spv_diagnostic complaint = NULL;
     spvTextToBinary(context, source.data, source.length, &binary, &complaint);
-    bool known = *name && !strpbrk(name, " \t\r\n;\"") && !(complaint && strncmp(complaint->error, "Invalid", 7) == 0);
+    bool known =
+        *name && !strpbrk(name, " \t\r\n;\"") && !(complaint && strncmp(complaint->error, "Invalid", 7) == 0);
     spvDiagnosticDestroy(complaint);
     spvBinaryDestroy(binary);
     spvContextDestroy(context);

@@ -10,15 +10,19 @@
 backend_status vulkan_check(vulkan_backend *self, VkResult result, const char *doing) {
     if (result == VK_SUCCESS)
         return BACKEND_OK;
-    backend_status status = result == VK_ERROR_DEVICE_LOST ? BACKEND_LOST : result == VK_TIMEOUT ? BACKEND_TIMED_OUT : BACKEND_FAULTED;
-    return backend_fail(&self->base, status, "%s %s: %s (%d)", status == BACKEND_LOST ? "the device was lost while" : "the driver failed at",
-                        doing, vulkan_result_name(result), result);
+    backend_status status = result == VK_ERROR_DEVICE_LOST ? BACKEND_LOST
+                            : result == VK_TIMEOUT         ? BACKEND_TIMED_OUT
+                                                           : BACKEND_FAULTED;
+    return backend_fail(&self->base, status, "%s %s: %s (%d)",
+                        status == BACKEND_LOST ? "the device was lost while" : "the driver failed at", doing,
+                        vulkan_result_name(result), result);
 }
 
 static backend_status translate(backend *base, const wc_guest *guest, wc_shader *shader) {
     wc_options options = wc_default_options();
     options.guest = *guest;
     options.profile = base->identity.profile;
+    options.validate_ir = true;
     options.disabled_passes = ((vulkan_backend *)base)->disabled_passes;
     wc_status status = wc_compile(&options, shader);
     if (status == WC_OK)
@@ -70,27 +74,39 @@ static VkResult create_bindings(vulkan_backend *self) {
         {WC_BINDING_MEMORY, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
         {WC_BINDING_WORK, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     };
-    VkDescriptorSetLayoutCreateInfo set_layout = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = COUNT_OF(bindings), .pBindings = bindings};
-    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &self->set_layout};
-    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1,
-                                       .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, COUNT_OF(bindings)}};
+    VkDescriptorSetLayoutCreateInfo set_layout = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                  .bindingCount = COUNT_OF(bindings), .pBindings = bindings};
+    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+                                         .pSetLayouts = &self->set_layout};
+    VkDescriptorPoolCreateInfo pool = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1,
+        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, COUNT_OF(bindings)}};
     VkResult result = vkCreateDescriptorSetLayout(device, &set_layout, NULL, &self->set_layout);
     result = result ? result : vkCreatePipelineLayout(device, &layout, NULL, &self->pipeline_layout);
     result = result ? result : vkCreateDescriptorPool(device, &pool, NULL, &self->descriptor_pool);
-    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = self->descriptor_pool,
-                                       .descriptorSetCount = 1, .pSetLayouts = &self->set_layout};
+    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = self->descriptor_pool, .descriptorSetCount = 1,
+                                       .pSetLayouts = &self->set_layout};
     return result ? result : vkAllocateDescriptorSets(device, &set, &self->descriptor_set);
 }
 
 static VkResult create_commands(vulkan_backend *self) {
     VkDevice device = self->device.handle;
-    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = self->device.queue_family};
-    VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .queueFamilyIndex = self->device.queue_family};
+    VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
     VkResult result = vkCreateCommandPool(device, &pool, NULL, &self->command_pool);
-    VkCommandBufferAllocateInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = self->command_pool, .commandBufferCount = 1};
+    VkCommandBufferAllocateInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = self->command_pool, .commandBufferCount = 1};
     result = result ? result : vkAllocateCommandBuffers(device, &buffer, &self->commands);
-    result = result ? result : vkCreateFence(device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &self->fence);
-    return result || !self->device.has_timestamps ? result : vkCreateQueryPool(device, &queries, NULL, &self->timestamps);
+    result = result
+                 ? result
+                 : vkCreateFence(device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                                 NULL, &self->fence);
+    return result || !self->device.has_timestamps
+               ? result
+               : vkCreateQueryPool(device, &queries, NULL, &self->timestamps);
 }
 
 static bool choose_profile(backend_identity *identity, const backend_options *options, diagnostic *error) {
@@ -110,7 +126,8 @@ static bool prepare(vulkan_backend *self, const backend_options *options, diagno
     VkResult result = create_bindings(self);
     result = result ? result : create_commands(self);
     if (result)
-        return fail_with(error, EXIT_UNCHECKED, "cannot use %s: %s", self->device.identity.device, vulkan_result_name(result));
+        return fail_with(error, EXIT_UNCHECKED, "cannot use %s: %s", self->device.identity.device,
+                         vulkan_result_name(result));
     return choose_profile(&self->base.identity, options, error);
 }
 

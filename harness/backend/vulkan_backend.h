@@ -33,7 +33,8 @@ typedef struct vulkan_backend {
     VkCommandBuffer commands;
     VkFence fence;
     VkQueryPool timestamps;
-    /* The host's side of guest memory, with room for the fault word after it. A discrete GPU works on a copy. */
+    /* The host's side of guest memory, with room for the fault word after it. A discrete GPU works on a copy.
+     */
     device_buffer visible, copy, work;
     kept_pipeline pipelines[KEPT_PIPELINES];
     size_t pipelines_made;
@@ -45,7 +46,8 @@ backend_status vulkan_check(vulkan_backend *self, VkResult result, const char *d
 /* Validates the module and makes its pipeline, unless it is one of the last few. */
 backend_status vulkan_pipeline_for(vulkan_backend *self, const wc_shader *shader, VkPipeline *pipeline);
 
-backend_status vulkan_dispatch(vulkan_backend *self, const wc_shader *shader, VkPipeline pipeline, backend_request *request);
+backend_status vulkan_dispatch(vulkan_backend *self, const wc_shader *shader, VkPipeline pipeline,
+                               backend_request *request);
 
 void vulkan_free_buffer(vulkan_backend *self, device_buffer *buffer);
 

@@ -40,7 +40,8 @@ static bool has_extension(const vulkan_device *device, const char *name) {
     return false;
 }
 
-static void link_if(const vulkan_device *device, const char *extension, void *head, void *link, VkStructureType type) {
+static void link_if(const vulkan_device *device, const char *extension, void *head, void *link,
+                    VkStructureType type) {
     if (extension && !has_extension(device, extension))
         return;
     VkBaseOutStructure start = {.sType = type};
@@ -78,11 +79,14 @@ static void query_features(const vulkan_device *device, feature_chain *chain) {
     vkGetPhysicalDeviceFeatures2(device->physical, &chain->core);
     /* Nothing else, and so no robust buffer access: a module must keep within its buffers by itself. */
     const VkPhysicalDeviceFeatures *core = &chain->core.features;
-    chain->core.features = (VkPhysicalDeviceFeatures){.shaderFloat64 = core->shaderFloat64, .shaderInt64 = core->shaderInt64};
+    chain->core.features =
+        (VkPhysicalDeviceFeatures){.shaderFloat64 = core->shaderFloat64, .shaderInt64 = core->shaderInt64};
 }
 
-static uint32_t feature_bits(const feature_chain *chain, const VkPhysicalDeviceFloatControlsProperties *floats) {
-    return (chain->half.shaderFloat16 ? WC_FEATURE_FLOAT16 : 0) | (chain->core.features.shaderFloat64 ? WC_FEATURE_FLOAT64 : 0) |
+static uint32_t feature_bits(const feature_chain *chain,
+                             const VkPhysicalDeviceFloatControlsProperties *floats) {
+    return (chain->half.shaderFloat16 ? WC_FEATURE_FLOAT16 : 0) |
+           (chain->core.features.shaderFloat64 ? WC_FEATURE_FLOAT64 : 0) |
            (chain->core.features.shaderInt64 ? WC_FEATURE_INT64 : 0) |
            (chain->atomics.shaderBufferInt64Atomics ? WC_FEATURE_BUFFER_INT64_ATOMICS : 0) |
            (floats->shaderRoundingModeRTEFloat32 ? WC_FEATURE_ROUND_NEAREST_F32 : 0) |
@@ -94,19 +98,23 @@ static uint32_t feature_bits(const feature_chain *chain, const VkPhysicalDeviceF
 
 /* The size that a device reports need not be the one that it runs, so the profile states only one that every
  * pipeline can pin. */
-static void pin_subgroup_size(vulkan_device *device, const feature_chain *chain, const VkPhysicalDeviceSubgroupProperties *subgroups,
+static void pin_subgroup_size(vulkan_device *device, const feature_chain *chain,
+                              const VkPhysicalDeviceSubgroupProperties *subgroups,
                               const VkPhysicalDeviceSubgroupSizeControlPropertiesEXT *sizes) {
-    VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    VkSubgroupFeatureFlags needed =
+        VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
     if (!chain->subgroups.computeFullSubgroups || (subgroups->supportedOperations & needed) != needed ||
         !(subgroups->supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) || sizes->minSubgroupSize > WIDEST_WAVE)
         return;
     wc_profile *profile = &device->identity.profile;
     if (sizes->minSubgroupSize == sizes->maxSubgroupSize) {
         profile->subgroup_size = sizes->minSubgroupSize;
-    } else if (chain->subgroups.subgroupSizeControl && (sizes->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
+    } else if (chain->subgroups.subgroupSizeControl &&
+               (sizes->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
         device->subgroup_size_varies = true;
         profile->subgroup_size = MIN(sizes->maxSubgroupSize, WIDEST_WAVE);
-        profile->max_threads = MIN(profile->max_threads, (uint64_t)sizes->maxComputeWorkgroupSubgroups * profile->subgroup_size);
+        profile->max_threads =
+            MIN(profile->max_threads, (uint64_t)sizes->maxComputeWorkgroupSubgroups * profile->subgroup_size);
     }
 }
 
@@ -119,17 +127,22 @@ static void identify(vulkan_device *device, const VkPhysicalDeviceDriverProperti
         .device_id = properties->deviceID,
         .driver_version = properties->driverVersion,
         .api_version = properties->apiVersion,
-        .is_gpu = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER,
+        .is_gpu = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+                  properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER,
         .profile = wc_portable_profile(),
     };
     memcpy(identity->pipeline_cache_uuid, properties->pipelineCacheUUID, VK_UUID_SIZE);
     snprintf(identity->device, sizeof identity->device, "%s", properties->deviceName);
     if (*driver->driverInfo)
-        snprintf(identity->driver, sizeof identity->driver, "%.100s %.150s", driver->driverName, driver->driverInfo);
+        snprintf(identity->driver, sizeof identity->driver, "%.100s %.150s", driver->driverName,
+                 driver->driverInfo);
     else
-        snprintf(identity->driver, sizeof identity->driver, "%.100s %u.%u.%u", *driver->driverName ? driver->driverName : "version",
-                 VK_VERSION_MAJOR(properties->driverVersion), VK_VERSION_MINOR(properties->driverVersion), VK_VERSION_PATCH(properties->driverVersion));
-    identity->profile.max_threads = MIN(properties->limits.maxComputeWorkGroupInvocations, properties->limits.maxComputeWorkGroupSize[0]);
+        snprintf(identity->driver, sizeof identity->driver, "%.100s %u.%u.%u",
+                 *driver->driverName ? driver->driverName : "version",
+                 VK_VERSION_MAJOR(properties->driverVersion), VK_VERSION_MINOR(properties->driverVersion),
+                 VK_VERSION_PATCH(properties->driverVersion));
+    identity->profile.max_threads =
+        MIN(properties->limits.maxComputeWorkGroupInvocations, properties->limits.maxComputeWorkGroupSize[0]);
     identity->profile.shared_bytes = properties->limits.maxComputeSharedMemorySize;
 }
 
@@ -157,8 +170,10 @@ static bool examine(vulkan_device *device) {
     VkPhysicalDeviceFloatControlsProperties floats = {0};
     VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {0};
     link_if(device, NULL, &all, &subgroups, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
-    link_if(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, &all, &driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
-    link_if(device, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, &all, &floats, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+    link_if(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, &all, &driver,
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    link_if(device, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, &all, &floats,
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
     link_if(device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, &all, &sizes,
             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT);
     vkGetPhysicalDeviceProperties2(device->physical, &all);
@@ -178,7 +193,8 @@ typedef struct device_list {
 } device_list;
 
 static bool find_devices(device_list *list, diagnostic *error) {
-    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "wavecheck", .apiVersion = VK_API_VERSION_1_1};
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "wavecheck",
+                                     .apiVersion = VK_API_VERSION_1_1};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     VkPhysicalDevice found[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
@@ -192,7 +208,9 @@ static bool find_devices(device_list *list, diagnostic *error) {
         list->count += examine(&list->devices[list->count]);
     }
     return list->count > 0 ||
-           fail_with(error, EXIT_UNCHECKED, "no Vulkan 1.1 device (%s); install a driver, such as lavapipe from Mesa (mesa-vulkan-drivers)",
+           fail_with(error, EXIT_UNCHECKED,
+                     "no Vulkan 1.1 device (%s); install a driver, such as lavapipe from Mesa "
+                     "(mesa-vulkan-drivers)",
                      result < VK_SUCCESS ? vulkan_result_name(result) : "the loader lists none");
 }
 
@@ -201,7 +219,9 @@ static bool is_lavapipe(const vulkan_device *device) {
 }
 
 static int preference(const vulkan_device *device) {
-    return device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : device->identity.is_gpu ? 2 : is_lavapipe(device);
+    return device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3
+           : device->identity.is_gpu                                             ? 2
+                                                                                 : is_lavapipe(device);
 }
 
 /* A number is an index where there is such a device, and else part of a name such as "4090". */
@@ -211,14 +231,16 @@ static bool is_chosen(const device_list *list, size_t index, const char *choice)
     if (!*end && number < MOST_DEVICES)
         return number == index;
     const vulkan_device *device = &list->devices[index];
-    return strcasestr(device->identity.device, choice) || (is_lavapipe(device) && strcasecmp(choice, "lavapipe") == 0);
+    return strcasestr(device->identity.device, choice) ||
+           (is_lavapipe(device) && strcasecmp(choice, "lavapipe") == 0);
 }
 
 /* list->count if none fits. */
 static size_t choose(const device_list *list, const char *choice) {
     size_t best = list->count;
     for (size_t i = 0; i < list->count; i++)
-        if ((!choice || is_chosen(list, i, choice)) && (best == list->count || preference(&list->devices[i]) > preference(&list->devices[best])))
+        if ((!choice || is_chosen(list, i, choice)) &&
+            (best == list->count || preference(&list->devices[i]) > preference(&list->devices[best])))
             best = i;
     return best;
 }
@@ -229,7 +251,8 @@ static void close_list(device_list *list) {
     free(list);
 }
 
-bool vulkan_list_devices(backend_identity **devices, size_t *count, size_t *default_index, diagnostic *error) {
+bool vulkan_list_devices(backend_identity **devices, size_t *count, size_t *default_index,
+                         diagnostic *error) {
     device_list *list = allocate(1, sizeof *list);
     bool found = find_devices(list, error);
     *devices = found ? allocate(list->count, sizeof **devices) : NULL;
@@ -245,7 +268,8 @@ static bool refuse_choice(const device_list *list, const char *choice, diagnosti
     text_buffer names = {0};
     for (size_t i = 0; i < list->count; i++)
         text_format(&names, "%s%zu: %s", i ? "; " : "", i, list->devices[i].identity.device);
-    error_set(error, EXIT_UNCHECKED, "no Vulkan device matches \"%s\"; the devices are %s", choice, text_string(&names));
+    error_set(error, EXIT_UNCHECKED, "no Vulkan device matches \"%s\"; the devices are %s", choice,
+              text_string(&names));
     text_free(&names);
     return false;
 }
@@ -253,14 +277,20 @@ static bool refuse_choice(const device_list *list, const char *choice, diagnosti
 static bool create_device(vulkan_device *device, diagnostic *error) {
     feature_chain chain;
     query_features(device, &chain);
-    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = device->queue_family, .queueCount = 1,
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = device->queue_family, .queueCount = 1,
                                      .pQueuePriorities = &(float){1}};
-    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = &chain.core, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
-                               .enabledExtensionCount = device->extension_count, .ppEnabledExtensionNames = device->extensions};
+    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = &chain.core,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = device->extension_count,
+                               .ppEnabledExtensionNames = device->extensions};
     VkDevice handle;
     VkResult result = vkCreateDevice(device->physical, &info, NULL, &handle);
     if (result != VK_SUCCESS)
-        return fail_with(error, EXIT_UNCHECKED, "cannot open %s: %s", device->identity.device, vulkan_result_name(result));
+        return fail_with(error, EXIT_UNCHECKED, "cannot open %s: %s", device->identity.device,
+                         vulkan_result_name(result));
     device->handle = handle;
     vkGetDeviceQueue(handle, device->queue_family, 0, &device->queue);
     return true;
@@ -269,7 +299,8 @@ static bool create_device(vulkan_device *device, diagnostic *error) {
 bool vulkan_device_open(vulkan_device *device, const char *choice, diagnostic *error) {
     *device = (vulkan_device){0};
     device_list *list = allocate(1, sizeof *list);
-    bool found = find_devices(list, error) && (choose(list, choice) < list->count || refuse_choice(list, choice, error));
+    bool found = find_devices(list, error) &&
+                 (choose(list, choice) < list->count || refuse_choice(list, choice, error));
     if (found) {
         *device = list->devices[choose(list, choice)];
         list->instance = VK_NULL_HANDLE;

@@ -25,21 +25,25 @@ static uint32_t local_size_x(const wc_shader *shader) {
     return 1;
 }
 
-static VkResult compile(vulkan_backend *self, const wc_shader *shader, VkPipelineCache cache, VkPipeline *pipeline) {
+static VkResult compile(vulkan_backend *self, const wc_shader *shader, VkPipelineCache cache,
+                        VkPipeline *pipeline) {
     VkDevice device = self->device.handle;
     VkComputePipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
         .layout = self->pipeline_layout,
     };
     uint32_t pinned = self->device.identity.profile.subgroup_size;
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT size = {
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT, .requiredSubgroupSize = pinned};
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
+        .requiredSubgroupSize = pinned};
     if (self->device.subgroup_size_varies)
         info.stage.pNext = &size;
     if (pinned && local_size_x(shader) % pinned == 0)
         info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
-    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * shader->spirv_words, .pCode = shader->spirv};
+    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                       .codeSize = 4 * shader->spirv_words, .pCode = shader->spirv};
     VkResult result = vkCreateShaderModule(device, &module, NULL, &info.stage.module);
     if (result != VK_SUCCESS)
         return result;
@@ -60,11 +64,13 @@ static void save_cache(VkDevice device, VkPipelineCache cache, cache_key key) {
     free(data);
 }
 
-static VkResult compile_through_cache(vulkan_backend *self, const wc_shader *shader, cache_key key, VkPipeline *pipeline) {
+static VkResult compile_through_cache(vulkan_backend *self, const wc_shader *shader, cache_key key,
+                                      VkPipeline *pipeline) {
     VkDevice device = self->device.handle;
     text_buffer saved = {0};
     bool known = cache_load(key, &saved);
-    VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = saved.length, .pInitialData = saved.data};
+    VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                      .initialDataSize = saved.length, .pInitialData = saved.data};
     VkPipelineCache cache;
     if (vkCreatePipelineCache(device, &info, NULL, &cache) != VK_SUCCESS)
         cache = VK_NULL_HANDLE;

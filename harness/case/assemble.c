@@ -56,7 +56,8 @@ static int run_llvm_mc(isa_target target, const int streams[3], int *status) {
         pool_format(&pool, "-triple=amdgcn--amdpal"),
         pool_format(&pool, "-filetype=obj"),
         pool_format(&pool, "-mcpu=%s", wc_isa_name(target.isa)),
-        pool_format(&pool, "-mattr=+wavefrontsize%u,-wavefrontsize%u", target.wave_size, 96 - target.wave_size),
+        pool_format(&pool, "-mattr=+wavefrontsize%u,-wavefrontsize%u", target.wave_size,
+                    96 - target.wave_size),
         NULL,
     };
     posix_spawn_file_actions_t actions;
@@ -74,11 +75,13 @@ static int run_llvm_mc(isa_target target, const int streams[3], int *status) {
 
 static void read_back(int stream, text_buffer *contents) {
     char block[1 << 16];
-    for (ssize_t size; contents->length < MOST_OUTPUT_BYTES && (size = pread(stream, block, sizeof block, (off_t)contents->length)) > 0;)
+    for (ssize_t size; contents->length < MOST_OUTPUT_BYTES &&
+                       (size = pread(stream, block, sizeof block, (off_t)contents->length)) > 0;)
         text_append(contents, block, (size_t)size);
 }
 
-/* Returns 0 or an error number. Files in memory stand in for pipes, so that neither side waits for the other. */
+/* Returns 0 or an error number. Files in memory stand in for pipes, so that neither side waits for the other.
+ */
 static int feed_llvm_mc(assembler_run *run, int *status) {
     text_buffer input = {0};
     for (size_t i = 0; i < run->count; i++)
@@ -86,7 +89,8 @@ static int feed_llvm_mc(assembler_run *run, int *status) {
     int streams[3];
     for (int i = 0; i < 3; i++)
         streams[i] = memfd_create("llvm-mc", MFD_CLOEXEC);
-    bool ready = streams[2] >= 0 && write_exactly(streams[0], input.data, input.length) && lseek(streams[0], 0, SEEK_SET) == 0;
+    bool ready = streams[2] >= 0 && write_exactly(streams[0], input.data, input.length) &&
+                 lseek(streams[0], 0, SEEK_SET) == 0;
     int number = ready ? run_llvm_mc(run->sources[0]->target, streams, status) : errno;
     read_back(streams[1], &run->object);
     read_back(streams[2], &run->complaints);
@@ -96,7 +100,8 @@ static int feed_llvm_mc(assembler_run *run, int *status) {
     return number;
 }
 
-/* Gives "<stdin>:LINE:COLUMN: error: CAUSE", which the line itself follows, to the source that it is about. */
+/* Gives "<stdin>:LINE:COLUMN: error: CAUSE", which the line itself follows, to the source that it is about.
+ */
 static bool take_complaint(assembler_run *run, const char *complaint) {
     char *cause;
     size_t line = strtoul(complaint + strlen("<stdin>:"), &cause, 10);
@@ -110,7 +115,8 @@ static bool take_complaint(assembler_run *run, const char *complaint) {
         assembly *source = run->sources[i];
         size_t lines = 1 + line_count(source->source);
         if (line <= lines && !source->failure) {
-            source->failure = pool_format(run->pool, "llvm-mc: %.*s: %.*s", length, cause, (int)strcspn(quoted, "\r\n"), quoted);
+            source->failure = pool_format(run->pool, "llvm-mc: %.*s: %.*s", length, cause,
+                                          (int)strcspn(quoted, "\r\n"), quoted);
             source->failure_line = line - 1;
         }
         if (line <= lines)
@@ -174,9 +180,11 @@ static void assemble_batch(assembler_run *run) {
     const char *complaints = text_string(&run->complaints);
     for (size_t i = 0; i < run->count && !others_may_pass; i++) {
         if (number)
-            run->sources[i]->failure = pool_format(run->pool, "assembling needs LLVM's llvm-mc, which did not start: %s", strerror(number));
+            run->sources[i]->failure = pool_format(
+                run->pool, "assembling needs LLVM's llvm-mc, which did not start: %s", strerror(number));
         else if (!is_settled(run->sources[i]))
-            run->sources[i]->failure = pool_format(run->pool, "llvm-mc gave no code: %.*s", (int)strcspn(complaints, "\n"), complaints);
+            run->sources[i]->failure = pool_format(run->pool, "llvm-mc gave no code: %.*s",
+                                                   (int)strcspn(complaints, "\n"), complaints);
     }
     text_free(&run->object);
     text_free(&run->complaints);

@@ -9,7 +9,8 @@ const char *const origin_kind_names[ORIGIN_COUNT] = {"hardware", "manual", "host
 const value_origin model_origin = {.kind = ORIGIN_MODEL, .source = "the CPU model"};
 
 test_case case_blank(isa_target target) {
-    return (test_case){.target = target, .waves = 1, .lds_bytes = CASE_DEFAULT_BYTES, .gds_bytes = CASE_DEFAULT_BYTES};
+    return (test_case){
+        .target = target, .waves = 1, .lds_bytes = CASE_DEFAULT_BYTES, .gds_bytes = CASE_DEFAULT_BYTES};
 }
 
 size_t run_row_count(const case_run *run) {
@@ -20,7 +21,8 @@ size_t run_row_count(const case_run *run) {
 }
 
 /* Fills one factor's columns. Each of its operands serves `period` rows in a row. */
-static void fill_factor(const operand_set *set, size_t period, size_t first, size_t count, size_t stride, uint32_t *row) {
+static void fill_factor(const operand_set *set, size_t period, size_t first, size_t count, size_t stride,
+                        uint32_t *row) {
     size_t index = first / period % set->count, served = first % period;
     for (size_t i = 0; i < count; i++, row += stride) {
         if (set->make)
@@ -138,21 +140,24 @@ static isa_type type_of_use(const isa_inst *inst, case_place place, bool written
     for (size_t i = 0; i < (written ? 1 : 4); i++) {
         if (!names_place(&operands[i], place))
             continue;
-        bool elsewhere = operands[i].select != SEL_DWORD || (operands[i].op_sel && isa_is_16_bit(operands[i].type));
+        bool elsewhere =
+            operands[i].select != SEL_DWORD || (operands[i].op_sel && isa_is_16_bit(operands[i].type));
         return elsewhere ? TYPE_B32 : operands[i].type;
     }
     return TYPE_NONE;
 }
 
 /* An input takes its type from the first read, and an output from the last write. */
-static isa_type place_type(const test_case *test, const case_place *places, size_t count, size_t index, bool written) {
+static isa_type place_type(const test_case *test, const case_place *places, size_t count, size_t index,
+                           bool written) {
     isa_type type = TYPE_NONE;
     for (isa_inst inst = {0}; case_next_instruction(test, &inst);) {
         isa_type use = type_of_use(&inst, places[index], written);
         if (use != TYPE_NONE && (written || type == TYPE_NONE))
             type = use;
     }
-    bool has_high_half = index + 1 < count && find_place(&places[index + 1], 1, place_after(places[index], 1)) == 0;
+    bool has_high_half =
+        index + 1 < count && find_place(&places[index + 1], 1, place_after(places[index], 1)) == 0;
     return type == TYPE_NONE || type > TYPE_F64 || (type >= TYPE_B64 && !has_high_half) ? TYPE_B32 : type;
 }
 

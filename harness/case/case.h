@@ -12,10 +12,10 @@ enum {
     CASE_MAX_FILE_BYTES = 32 << 20,
     CASE_MAX_NAME_BYTES = 200,
     CASE_MAX_CODE_WORDS = 1 << 17,
-    CASE_MAX_PLACES = 4096,     /* inputs, and outputs */
-    CASE_MAX_WAVE_PLACES = 512, /* of those, the ones outside the buffer */
-    CASE_MAX_MODES = 4096,      /* of a run */
-    CASE_MAX_ROWS = 1 << 24,    /* of a run, be it listed or a product */
+    CASE_MAX_PLACES = 4096,          /* inputs, and outputs */
+    CASE_MAX_WAVE_PLACES = 512,      /* of those, the ones outside the buffer */
+    CASE_MAX_MODES = 4096,           /* of a run */
+    CASE_MAX_ROWS = 1 << 24,         /* of a run, be it listed or a product */
     CASE_MAX_LISTED_WORDS = 1 << 24, /* in the rows of a run */
     CASE_MAX_MEMORY_BYTES = 1 << 20,
     CASE_MAX_GDS_BYTES = 0xfffc, /* M0 holds the size in 16 bits */

@@ -48,9 +48,11 @@ static bool is_printable(const char *name) {
 
 bool loader_add(case_loader *loader, const json_t *at, const test_case *test) {
     case_list *list = loader->list;
-    const char *name = loader->group ? pool_format(&list->pool, "%s/%s", loader->group, test->name) : test->name;
+    const char *name =
+        loader->group ? pool_format(&list->pool, "%s/%s", loader->group, test->name) : test->name;
     if (!*test->name || strlen(name) > CASE_MAX_NAME_BYTES || !is_printable(name))
-        return loader_fail(loader, at, "a name takes from 1 to %d bytes, and no control character", CASE_MAX_NAME_BYTES);
+        return loader_fail(loader, at, "a name takes from 1 to %d bytes, and no control character",
+                           CASE_MAX_NAME_BYTES);
     const json_t *earlier = json_object_get(loader->names, name);
     if (earlier)
         return loader_fail(loader, at, "duplicate name \"%s\": a case in %s has it already", name,
@@ -69,7 +71,8 @@ const json_document *loader_open(case_loader *loader, const char *path, text_buf
     APPEND(loader->documents, loader->document_count) = document;
     json_t *checked;
     bool ok = document_parse(document, pool_format(&loader->list->pool, "%s", path), source, loader->error) &&
-              document_check_format(document, CASE_FORMAT) && document_check_keys(document, document->root, FILE_KEYS) &&
+              document_check_format(document, CASE_FORMAT) &&
+              document_check_keys(document, document->root, FILE_KEYS) &&
               document_get(document, document->root, "cases", JSON_ARRAY, &checked) &&
               document_get(document, document->root, "origins", JSON_OBJECT, &checked) &&
               document_get(document, document->root, "mode_sets", JSON_OBJECT, &checked) &&
@@ -89,7 +92,8 @@ static bool read_listed_case(case_loader *loader, json_t *node) {
 }
 
 static bool read_document(case_loader *loader) {
-    json_t *root = loader->document->root, *suites = json_object_get(root, "suites"), *cases = json_object_get(root, "cases");
+    json_t *root = loader->document->root, *suites = json_object_get(root, "suites"),
+           *cases = json_object_get(root, "cases");
     loader->path = loader->document->path;
     loader->group = NULL;
     if (!read_string(loader, root, "group", &loader->group) || (suites && !suite_expand(loader, suites)))
@@ -97,8 +101,10 @@ static bool read_document(case_loader *loader) {
     for (size_t i = 0; i < json_array_size(cases); i++)
         if (!read_listed_case(loader, json_array_get(cases, i)))
             return false;
-    bool defines = json_object_get(root, "operand_sets") || json_object_get(root, "mode_sets") || json_object_get(root, "origins");
-    bool has_case = json_object_get(root, "code") || json_object_get(root, "words") || json_object_get(root, "runs");
+    bool defines = json_object_get(root, "operand_sets") || json_object_get(root, "mode_sets") ||
+                   json_object_get(root, "origins");
+    bool has_case =
+        json_object_get(root, "code") || json_object_get(root, "words") || json_object_get(root, "runs");
     return suites || cases || (defines && !has_case) || read_case(loader, root, root);
 }
 
@@ -131,7 +137,8 @@ static bool load_files(case_loader *loader, const path_list *files, text_search 
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         char resolved[PATH_MAX];
-        const char *path = files->paths[i], *identity = search.count || !realpath(path, resolved) ? path : resolved;
+        const char *path = files->paths[i],
+                   *identity = search.count || !realpath(path, resolved) ? path : resolved;
         if (json_object_get(seen, identity))
             continue;
         json_object_set_nocheck(seen, identity, json_true());
@@ -147,7 +154,10 @@ static bool load_files(case_loader *loader, const path_list *files, text_search 
 }
 
 static case_loader start_loader(const case_selection *selection, case_list *list, diagnostic *error) {
-    return (case_loader){.selection = selection, .list = list, .error = error, .names = must_have(json_object()),
+    return (case_loader){.selection = selection,
+                         .list = list,
+                         .error = error,
+                         .names = must_have(json_object()),
                          .definitions = must_have(json_object())};
 }
 
@@ -168,10 +178,12 @@ static bool find_shipped(const char *folder, path_list *files, diagnostic *error
     return data && find_files(pool_format(&files->pool, "%s/%s", data, folder), ".json", files, error);
 }
 
-bool load_shipped(const char *folder, const char *const *needles, size_t needle_count, case_list *list, diagnostic *error) {
+bool load_shipped(const char *folder, const char *const *needles, size_t needle_count, case_list *list,
+                  diagnostic *error) {
     path_list files = {0};
     case_loader loader = start_loader(&(case_selection){0}, list, error);
-    bool ok = find_shipped(folder, &files, error) && load_files(&loader, &files, (text_search){needles, needle_count});
+    bool ok = find_shipped(folder, &files, error) &&
+              load_files(&loader, &files, (text_search){needles, needle_count});
     path_list_free(&files);
     return finish_loader(&loader, ok);
 }

@@ -28,8 +28,9 @@ struct case_loader {
     size_t unsettled_count;
 };
 
-#define CASE_KEYS                                                                                              \
-    "name note isa wave scope waves lds_bytes gds_bytes scratch_bytes vgprs memory_bytes memory descriptors " \
+#define CASE_KEYS                                                                                 \
+    "name note isa wave scope waves lds_bytes gds_bytes scratch_bytes vgprs memory_bytes memory " \
+    "descriptors "                                                                                \
     "code words inputs outputs origin modes left_out disputed spirv runs"
 #define FILE_KEYS "format $schema group cases suites origins mode_sets operand_sets " CASE_KEYS
 
@@ -62,6 +63,7 @@ bool read_runs(case_loader *loader, const json_t *fields, test_case *test);
 bool settle_code(case_loader *loader);
 
 /* Loads the files of a shipped folder whose text holds one of `needles`; with none, all of them. */
-bool load_shipped(const char *folder, const char *const *needles, size_t needle_count, case_list *list, diagnostic *error);
+bool load_shipped(const char *folder, const char *const *needles, size_t needle_count, case_list *list,
+                  diagnostic *error);
 
 #endif

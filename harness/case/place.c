@@ -22,9 +22,9 @@ static const struct {
     const char *prefix;
     uint32_t limit;
 } numbered_places[] = {
-    [PLACE_VGPR] = {"v", REG_COUNT - REG_V0},  [PLACE_SCALAR] = {"s", SGPR_COUNT},
-    [PLACE_LANE_BIT] = {"bit:s", SGPR_COUNT},  [PLACE_LDS] = {"lds", WC_MAX_LDS_BYTES},
-    [PLACE_GDS] = {"gds", WC_GDS_BYTES},       [PLACE_MEMORY] = {"mem", CASE_MAX_MEMORY_BYTES},
+    [PLACE_VGPR] = {"v", REG_COUNT - REG_V0}, [PLACE_SCALAR] = {"s", SGPR_COUNT},
+    [PLACE_LANE_BIT] = {"bit:s", SGPR_COUNT}, [PLACE_LDS] = {"lds", WC_MAX_LDS_BYTES},
+    [PLACE_GDS] = {"gds", WC_GDS_BYTES},      [PLACE_MEMORY] = {"mem", CASE_MAX_MEMORY_BYTES},
 };
 
 static bool same_place(case_place first, case_place second) {
@@ -92,7 +92,8 @@ const char *parse_places(const char *spelling, case_place *first, size_t *count)
     for (place_kind kind = 0; kind < COUNT_OF(numbered_places); kind++) {
         size_t length = strlen(numbered_places[kind].prefix);
         unsigned long low, high;
-        if (strncmp(plain, numbered_places[kind].prefix, length) != 0 || !parse_range(plain + length, &low, &high))
+        if (strncmp(plain, numbered_places[kind].prefix, length) != 0 ||
+            !parse_range(plain + length, &low, &high))
             continue;
         if (high < low)
             return "runs backwards";
@@ -106,7 +107,8 @@ const char *parse_places(const char *spelling, case_place *first, size_t *count)
         *count = (high - low) / step_of(kind) + 1;
         return NULL;
     }
-    return "is no place; those are vN, sN, m0, scc, vcc_lo, vcc_hi, exec_lo, exec_hi, vcc, exec, bit:sN, lds[B], "
+    return "is no place; those are vN, sN, m0, scc, vcc_lo, vcc_hi, exec_lo, exec_hi, vcc, exec, bit:sN, "
+           "lds[B], "
            "gds[B] and mem[B]";
 }
 

@@ -26,7 +26,8 @@ static bool read_lines(case_loader *loader, const json_t *code, test_case *test)
     const char **lines = NULL;
     const json_t *piece;
     for (size_t i = 0; (piece = code_piece(code, i)) && json_is_string(piece); i++) {
-        char *rest = pool_copy(loader_pool(loader), json_string_value(piece), json_string_length(piece) + 1, 1);
+        char *rest =
+            pool_copy(loader_pool(loader), json_string_value(piece), json_string_length(piece) + 1, 1);
         while (rest)
             APPEND(lines, test->code_lines) = strsep(&rest, "\n");
     }
@@ -65,10 +66,12 @@ static size_t line_at(const test_case *test, const assembly *assembled, size_t o
     return compare_code(&before).line;
 }
 
-static bool refuse_disagreement(const unsettled_code *unsettled, const test_case *test, const assembly *assembled) {
+static bool refuse_disagreement(const unsettled_code *unsettled, const test_case *test,
+                                const assembly *assembled) {
     size_t index = compare_code(test).offset / 4;
     if (assembled)
-        for (index = 0; index < test->word_count && index < assembled->word_count && test->words[index] == assembled->words[index];)
+        for (index = 0; index < test->word_count && index < assembled->word_count &&
+                        test->words[index] == assembled->words[index];)
             index++;
     isa_inst inst = {0};
     bool within = false;
@@ -80,7 +83,8 @@ static bool refuse_disagreement(const unsettled_code *unsettled, const test_case
     if (within)
         describe_instruction(test, &inst, &found);
     document_complain(unsettled->document, node_of_line(unsettled->code, line),
-                      "\"code\" disagrees with \"words\": at byte %zu the words %s%s; `wavecheck assemble` works them out anew",
+                      "\"code\" disagrees with \"words\": at byte %zu the words %s%s; `wavecheck assemble` "
+                      "works them out anew",
                       offset, within ? "say " : "end", text_string(&found));
     text_free(&found);
     return false;
@@ -88,13 +92,15 @@ static bool refuse_disagreement(const unsettled_code *unsettled, const test_case
 
 static bool accept_words(const unsettled_code *unsettled, test_case *test, const assembly *assembled) {
     if (assembled->word_count == 0 || assembled->word_count > CASE_MAX_CODE_WORDS)
-        return document_fail(unsettled->document, unsettled->code, "the code comes to %zu words, but must come to between 1 and %d",
+        return document_fail(unsettled->document, unsettled->code,
+                             "the code comes to %zu words, but must come to between 1 and %d",
                              assembled->word_count, CASE_MAX_CODE_WORDS);
     if (test->word_count == 0) {
         test->words = assembled->words;
         test->word_count = assembled->word_count;
     }
-    return (test->word_count == assembled->word_count && memcmp(test->words, assembled->words, 4 * test->word_count) == 0) ||
+    return (test->word_count == assembled->word_count &&
+            memcmp(test->words, assembled->words, 4 * test->word_count) == 0) ||
            refuse_disagreement(unsettled, test, assembled);
 }
 
@@ -104,7 +110,8 @@ static bool accept_failure(const unsettled_code *unsettled, const test_case *tes
         return true;
     if (test->word_count && failed->failure_line == 0)
         return refuse_disagreement(unsettled, test, NULL);
-    return document_fail(unsettled->document, node_of_line(unsettled->code, failed->failure_line - 1), "%s", failed->failure);
+    return document_fail(unsettled->document, node_of_line(unsettled->code, failed->failure_line - 1), "%s",
+                         failed->failure);
 }
 
 bool settle_code(case_loader *loader) {
@@ -113,14 +120,16 @@ bool settle_code(case_loader *loader) {
         const test_case *test = case_of(loader, &loader->unsettled[i]);
         text_buffer source = {0};
         case_describe_code(test, "\n", &source);
-        sources[i] = (assembly){.target = test->target, .source = pool_adopt(loader_pool(loader), source.data)};
+        sources[i] =
+            (assembly){.target = test->target, .source = pool_adopt(loader_pool(loader), source.data)};
     }
     assemble(sources, loader->unsettled_count, loader_pool(loader));
     bool ok = true;
     for (size_t i = 0; ok && i < loader->unsettled_count; i++) {
         const unsettled_code *unsettled = &loader->unsettled[i];
         test_case *test = case_of(loader, unsettled);
-        ok = sources[i].failure ? accept_failure(unsettled, test, &sources[i]) : accept_words(unsettled, test, &sources[i]);
+        ok = sources[i].failure ? accept_failure(unsettled, test, &sources[i])
+                                : accept_words(unsettled, test, &sources[i]);
     }
     free(sources);
     return ok;

@@ -19,12 +19,14 @@ static bool take_dash(const char **cursor) {
     return dash;
 }
 
-static bool refuse_width(case_loader *loader, const json_t *node, const char *side, size_t found, size_t wanted) {
+static bool refuse_width(case_loader *loader, const json_t *node, const char *side, size_t found,
+                         size_t wanted) {
     return loader_fail(loader, node, "the row has %zu %s word%s, but the case lists %zu %s%s", found, side,
                        found == 1 ? "" : "s", wanted, side, wanted == 1 ? "" : "s");
 }
 
-static bool read_answers(case_loader *loader, const json_t *node, const char *cursor, size_t wanted, row_slots slots) {
+static bool read_answers(case_loader *loader, const json_t *node, const char *cursor, size_t wanted,
+                         row_slots slots) {
     size_t count = 0;
     for (uint32_t word; *(cursor = skip_blanks(cursor)); count++) {
         bool unknown = take_dash(&cursor);
@@ -56,16 +58,20 @@ static bool read_row(case_loader *loader, const json_t *node, const test_case *t
         return refuse_width(loader, node, "input", count, test->input_count);
     for (size_t i = 0; i < count; i++)
         if (slots.inputs[i] > 1 && is_one_bit(test->inputs[i]))
-            return loader_fail(loader, node, "%s is one bit, but the row gives it %x", name_of_place(test->inputs[i]).text, slots.inputs[i]);
+            return loader_fail(loader, node, "%s is one bit, but the row gives it %x",
+                               name_of_place(test->inputs[i]).text, slots.inputs[i]);
     memset(slots.answers, ANSWER_ASKED, test->output_count);
     return !*cursor || read_answers(loader, node, cursor + 1, test->output_count, slots);
 }
 
 static bool read_rows(case_loader *loader, const json_t *rows, const test_case *test, case_run *run) {
     size_t count = json_array_size(rows);
-    if (count == 0 || count > CASE_MAX_ROWS || count * (test->input_count + test->output_count) > CASE_MAX_LISTED_WORDS)
-        return loader_fail(loader, rows, "\"rows\" must be a list of 1 to %d rows, with at most %d inputs and outputs in all",
-                           CASE_MAX_ROWS, CASE_MAX_LISTED_WORDS);
+    if (count == 0 || count > CASE_MAX_ROWS ||
+        count * (test->input_count + test->output_count) > CASE_MAX_LISTED_WORDS)
+        return loader_fail(
+            loader, rows,
+            "\"rows\" must be a list of 1 to %d rows, with at most %d inputs and outputs in all",
+            CASE_MAX_ROWS, CASE_MAX_LISTED_WORDS);
     memory_pool *pool = loader_pool(loader);
     row_slots slots = {
         .inputs = pool_allocate(pool, count * test->input_count, sizeof *slots.inputs),
@@ -99,10 +105,12 @@ static bool read_product(case_loader *loader, const json_t *product, const test_
             return false;
         width += factor->width;
         if ((rows *= factor->count) > CASE_MAX_ROWS)
-            return loader_fail(loader, product, "the product has more rows than the limit of %d", CASE_MAX_ROWS);
+            return loader_fail(loader, product, "the product has more rows than the limit of %d",
+                               CASE_MAX_ROWS);
     }
     return width == test->input_count ||
-           loader_fail(loader, product, "the product gives %zu words a row, but the case lists %zu inputs", width, test->input_count);
+           loader_fail(loader, product, "the product gives %zu words a row, but the case lists %zu inputs",
+                       width, test->input_count);
 }
 
 /* How many rows in a row must agree on an input. */
@@ -112,7 +120,8 @@ static size_t rows_sharing(const test_case *test, case_place place) {
     return place.kind == PLACE_SCALAR ? test->target.wave_size : case_rows_together(test);
 }
 
-static bool check_group(case_loader *loader, const json_t *rows, const test_case *test, size_t first, const uint32_t *inputs) {
+static bool check_group(case_loader *loader, const json_t *rows, const test_case *test, size_t first,
+                        const uint32_t *inputs) {
     size_t width = test->input_count;
     for (size_t i = 0; i < width; i++) {
         size_t sharing = rows_sharing(test, test->inputs[i]);
@@ -120,7 +129,8 @@ static bool check_group(case_loader *loader, const json_t *rows, const test_case
             if (row % sharing == 0 || inputs[row * width + i] == inputs[(row - 1) * width + i])
                 continue;
             const json_t *listed = json_array_get(rows, first + row);
-            return loader_fail(loader, listed ? listed : rows, "row %zu gives %s another value than the row before it, in the same %s",
+            return loader_fail(loader, listed ? listed : rows,
+                               "row %zu gives %s another value than the row before it, in the same %s",
                                first + row + 1, name_of_place(test->inputs[i]).text,
                                test->inputs[i].kind == PLACE_SCALAR ? "wave" : "workgroup");
         }
@@ -131,8 +141,10 @@ static bool check_group(case_loader *loader, const json_t *rows, const test_case
 static bool check_waves(case_loader *loader, const json_t *rows, const test_case *test, const case_run *run) {
     size_t together = case_rows_together(test), count = run_row_count(run);
     if (count % together)
-        return loader_fail(loader, rows, "with \"scope\": \"wave\" the rows must fill whole workgroups of %zu lanes, but there are %zu",
-                           together, count);
+        return loader_fail(
+            loader, rows,
+            "with \"scope\": \"wave\" the rows must fill whole workgroups of %zu lanes, but there are %zu",
+            together, count);
     uint32_t *inputs = allocate(together * test->input_count, sizeof *inputs);
     bool ok = true;
     for (size_t first = 0; ok && first < count; first += together) {
@@ -143,13 +155,16 @@ static bool check_waves(case_loader *loader, const json_t *rows, const test_case
     return ok;
 }
 
-static bool read_left_out_bits(case_loader *loader, json_t *node, const test_case *test, left_out_bits *left_out) {
+static bool read_left_out_bits(case_loader *loader, json_t *node, const test_case *test,
+                               left_out_bits *left_out) {
     const json_document *document = loader->document;
     const char *output = "";
     const uint32_t *bits;
     size_t count;
-    if (!document_check_keys(document, node, "output bits reason") || !document_require(document, node, "output bits reason") ||
-        !document_get_string(document, node, "output", &output) || !read_string(loader, node, "reason", &left_out->reason) ||
+    if (!document_check_keys(document, node, "output bits reason") ||
+        !document_require(document, node, "output bits reason") ||
+        !document_get_string(document, node, "output", &output) ||
+        !read_string(loader, node, "reason", &left_out->reason) ||
         !read_words(loader, json_object_get(node, "bits"), 1, &bits, &count))
         return false;
     if (count == 0 || !*skip_blanks(left_out->reason))
@@ -158,18 +173,23 @@ static bool read_left_out_bits(case_loader *loader, json_t *node, const test_cas
     case_place place;
     bool named = !parse_places(output, &place, &count) && count == 1;
     left_out->output = named ? find_place(test->outputs, test->output_count, place) : test->output_count;
-    return left_out->output < test->output_count || loader_fail(loader, node, "\"%s\" is not one of the outputs", output);
+    return left_out->output < test->output_count ||
+           loader_fail(loader, node, "\"%s\" is not one of the outputs", output);
 }
 
 /* What a case says for all its runs, and a run for itself. Bits left out add up; the rest is replaced. */
 static bool read_terms(case_loader *loader, const json_t *object, const test_case *test, case_run *run) {
-    json_t *modes = json_object_get(object, "modes"), *origin = json_object_get(object, "origin"), *list = NULL;
-    if ((modes && !read_modes(loader, modes, &run->modes, &run->mode_count)) || (origin && !read_origin(loader, origin, &run->origin)) ||
-        !read_string(loader, object, "disputed", &run->disputed) || !document_get(loader->document, object, "left_out", JSON_ARRAY, &list))
+    json_t *modes = json_object_get(object, "modes"), *origin = json_object_get(object, "origin"),
+           *list = NULL;
+    if ((modes && !read_modes(loader, modes, &run->modes, &run->mode_count)) ||
+        (origin && !read_origin(loader, origin, &run->origin)) ||
+        !read_string(loader, object, "disputed", &run->disputed) ||
+        !document_get(loader->document, object, "left_out", JSON_ARRAY, &list))
         return false;
     if (!list)
         return true;
-    left_out_bits *all = pool_allocate(loader_pool(loader), run->left_out_count + json_array_size(list), sizeof *all);
+    left_out_bits *all =
+        pool_allocate(loader_pool(loader), run->left_out_count + json_array_size(list), sizeof *all);
     for (size_t i = 0; i < run->left_out_count; i++)
         all[i] = run->left_out[i];
     run->left_out = all;
@@ -180,7 +200,8 @@ static bool read_terms(case_loader *loader, const json_t *object, const test_cas
 }
 
 static bool read_run(case_loader *loader, json_t *node, const test_case *test, case_run *run) {
-    if (!document_check_keys(loader->document, node, "modes origin rows product left_out disputed") || !read_terms(loader, node, test, run))
+    if (!document_check_keys(loader->document, node, "modes origin rows product left_out disputed") ||
+        !read_terms(loader, node, test, run))
         return false;
     const json_t *rows = json_object_get(node, "rows"), *product = json_object_get(node, "product");
     if (!rows == !product)

@@ -17,11 +17,13 @@ bool read_string(case_loader *loader, const json_t *object, const char *key, con
 
 bool refuse_word(const case_loader *loader, const json_t *node, const char *cursor) {
     int length = (int)MIN(MAX(strcspn(cursor, " \t\r\n"), 1U), 40U);
-    return loader_fail(loader, node, "\"%.*s\" is not a hex word of up to 8 digits; write a 64-bit value as two, low first",
+    return loader_fail(loader, node,
+                       "\"%.*s\" is not a hex word of up to 8 digits; write a 64-bit value as two, low first",
                        length, cursor);
 }
 
-static bool append_words(case_loader *loader, const json_t *node, size_t most, uint32_t **words, size_t *count) {
+static bool append_words(case_loader *loader, const json_t *node, size_t most, uint32_t **words,
+                         size_t *count) {
     const char *cursor = json_string_value(node);
     if (!cursor)
         return loader_fail(loader, node, "expected hex words in a string, such as \"3f800000 00000001\"");
@@ -82,7 +84,8 @@ static const void *read_once(case_loader *loader, json_t *node, thing_reader *re
     return thing;
 }
 
-static const void *read_named(case_loader *loader, const json_t *at, const char *table, const char *name, thing_reader *read) {
+static const void *read_named(case_loader *loader, const json_t *at, const char *table, const char *name,
+                              thing_reader *read) {
     const json_document *own = loader->document;
     json_t *node = json_object_get(json_object_get(own->root, table), name);
     if (!node && !open_shipped_sets(loader))
@@ -94,12 +97,15 @@ static const void *read_named(case_loader *loader, const json_t *at, const char 
     const void *thing = node ? read_once(loader, node, read) : NULL;
     loader->document = own;
     if (!node)
-        document_complain(own, at, "\"%s\" is not among the \"%s\" of this file, nor of the shipped cases/sets", name, table);
+        document_complain(own, at,
+                          "\"%s\" is not among the \"%s\" of this file, nor of the shipped cases/sets", name,
+                          table);
     return thing;
 }
 
 static const void *read_thing(case_loader *loader, json_t *node, const char *table, thing_reader *read) {
-    return json_is_string(node) ? read_named(loader, node, table, json_string_value(node), read) : read_once(loader, node, read);
+    return json_is_string(node) ? read_named(loader, node, table, json_string_value(node), read)
+                                : read_once(loader, node, read);
 }
 
 static const void *parse_origin(case_loader *loader, json_t *node) {
@@ -109,9 +115,12 @@ static const void *parse_origin(case_loader *loader, json_t *node) {
               document_require(document, node, "kind") &&
               document_get_choice(document, node, "kind", origin_kind_names, ORIGIN_COUNT, &origin->kind) &&
               (origin->kind != ORIGIN_HARDWARE || document_require(document, node, "chip")) &&
-              read_string(loader, node, "source", &origin->source) && read_string(loader, node, "chip", &origin->chip) &&
-              read_string(loader, node, "evidence", &origin->evidence) && read_string(loader, node, "assumed", &origin->assumed) &&
-              read_string(loader, node, "driver", &origin->driver) && read_string(loader, node, "date", &origin->date);
+              read_string(loader, node, "source", &origin->source) &&
+              read_string(loader, node, "chip", &origin->chip) &&
+              read_string(loader, node, "evidence", &origin->evidence) &&
+              read_string(loader, node, "assumed", &origin->assumed) &&
+              read_string(loader, node, "driver", &origin->driver) &&
+              read_string(loader, node, "date", &origin->date);
     return ok ? origin : NULL;
 }
 
@@ -131,7 +140,8 @@ static bool parse_mode(case_loader *loader, const json_t *node, uint32_t *mode) 
 /* As a set of one-word operands. */
 static const void *parse_modes(case_loader *loader, json_t *node) {
     if (json_array_size(node) == 0 || json_array_size(node) > CASE_MAX_MODES) {
-        document_complain(loader->document, node, "expected a list of 1 to %d modes, such as [\"0x1c0\"]", CASE_MAX_MODES);
+        document_complain(loader->document, node, "expected a list of 1 to %d modes, such as [\"0x1c0\"]",
+                          CASE_MAX_MODES);
         return NULL;
     }
     uint32_t *modes = pool_allocate(loader_pool(loader), json_array_size(node), sizeof *modes);
@@ -141,7 +151,9 @@ static const void *parse_modes(case_loader *loader, json_t *node) {
             return NULL;
         so_far.mode_count += !run_has_mode(&so_far, modes[so_far.mode_count]);
     }
-    return pool_copy(loader_pool(loader), &(operand_set){.words = modes, .width = 1, .count = so_far.mode_count}, 1, sizeof(operand_set));
+    return pool_copy(loader_pool(loader),
+                     &(operand_set){.words = modes, .width = 1, .count = so_far.mode_count}, 1,
+                     sizeof(operand_set));
 }
 
 static bool give_modes(const operand_set *set, const uint32_t **modes, size_t *count) {
@@ -156,13 +168,15 @@ bool read_modes(case_loader *loader, json_t *node, const uint32_t **modes, size_
     return give_modes(read_thing(loader, node, "mode_sets", parse_modes), modes, count);
 }
 
-bool loader_mode_set(case_loader *loader, const json_t *at, const char *name, const uint32_t **modes, size_t *count) {
+bool loader_mode_set(case_loader *loader, const json_t *at, const char *name, const uint32_t **modes,
+                     size_t *count) {
     return give_modes(read_named(loader, at, "mode_sets", name, parse_modes), modes, count);
 }
 
 static const void *parse_operand_set(case_loader *loader, json_t *node) {
     operand_set *set = pool_allocate(loader_pool(loader), 1, sizeof *set);
-    bool ok = json_array_size(node) > 0 || loader_fail(loader, node, "expected a list of operands, such as [\"0\", \"3f800000\"]");
+    bool ok = json_array_size(node) > 0 ||
+              loader_fail(loader, node, "expected a list of operands, such as [\"0\", \"3f800000\"]");
     uint32_t *words = NULL;
     for (size_t total = 0; ok && set->count < json_array_size(node); set->count++) {
         const json_t *operand = json_array_get(node, set->count);
@@ -170,7 +184,9 @@ static const void *parse_operand_set(case_loader *loader, json_t *node) {
         ok = append_words(loader, operand, CASE_MAX_ROWS, &words, &total);
         set->width = set->count ? set->width : total;
         if (ok && (total == before || total - before != set->width))
-            ok = loader_fail(loader, operand, "this operand has %zu words; all of a set need the same number, from 1", total - before);
+            ok = loader_fail(loader, operand,
+                             "this operand has %zu words; all of a set need the same number, from 1",
+                             total - before);
     }
     set->words = pool_adopt(loader_pool(loader), words);
     return ok ? set : NULL;

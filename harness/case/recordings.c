@@ -19,17 +19,20 @@ static bool same_bytes(const void *first, size_t first_size, const void *second,
 }
 
 static bool same_set_up(const test_case *first, const test_case *second) {
-    if (first->target.isa != second->target.isa || !same_bytes(first->words, 4 * first->word_count, second->words, 4 * second->word_count))
+    if (first->target.isa != second->target.isa ||
+        !same_bytes(first->words, 4 * first->word_count, second->words, 4 * second->word_count))
         return false;
     case_traits traits = traits_of(first);
     bool any_wave = traits.ignores_wave_size && traits_of(second).ignores_wave_size;
-    return (any_wave || first->target.wave_size == second->target.wave_size) && first->scope == second->scope &&
-           first->waves == second->waves && first->vgprs == second->vgprs && first->scratch_bytes == second->scratch_bytes &&
-           (!traits.uses_lds || first->lds_bytes == second->lds_bytes) && (!traits.uses_gds || first->gds_bytes == second->gds_bytes) &&
+    return (any_wave || first->target.wave_size == second->target.wave_size) &&
+           first->scope == second->scope && first->waves == second->waves && first->vgprs == second->vgprs &&
+           first->scratch_bytes == second->scratch_bytes &&
+           (!traits.uses_lds || first->lds_bytes == second->lds_bytes) &&
+           (!traits.uses_gds || first->gds_bytes == second->gds_bytes) &&
            first->memory_bytes == second->memory_bytes &&
            same_bytes(first->memory, 4 * first->memory_words, second->memory, 4 * second->memory_words) &&
-           same_bytes(first->descriptors, first->descriptor_count * sizeof(case_descriptor), second->descriptors,
-                      second->descriptor_count * sizeof(case_descriptor));
+           same_bytes(first->descriptors, first->descriptor_count * sizeof(case_descriptor),
+                      second->descriptors, second->descriptor_count * sizeof(case_descriptor));
 }
 
 /* With few cases, a search for their first words spares parsing nearly every file. */
@@ -47,7 +50,8 @@ static bool load_candidates(const case_list *list, case_list *recorded, diagnost
         }
         count++;
     }
-    return count == 0 || load_shipped("reference/recorded", needles, count <= MOST_NEEDLES ? count : 0, recorded, error);
+    return count == 0 ||
+           load_shipped("reference/recorded", needles, count <= MOST_NEEDLES ? count : 0, recorded, error);
 }
 
 bool attach_recordings(case_list *list, diagnostic *error) {
@@ -80,15 +84,16 @@ static bool unlisted_value(const test_case *test, case_place place, uint32_t *va
     return place.kind != PLACE_MEMORY || place.index / 4 >= test->memory_words;
 }
 
-/* A recorded run, with its rows as the asking case would spell them, and a hash table over those. A key is the
- * inputs of all the rows that run together. */
+/* A recorded run, with its rows as the asking case would spell them, and a hash table over those. A key is
+ * the inputs of all the rows that run together. */
 typedef struct row_index {
     uint32_t *keys;
     size_t key_words;
     size_t *slots, slot_count; /* a key's number plus 1, or 0 */
 } row_index;
 
-static bool respell_row(const test_case *test, const test_case *recording, const uint32_t *recorded, uint32_t *row) {
+static bool respell_row(const test_case *test, const test_case *recording, const uint32_t *recorded,
+                        uint32_t *row) {
     uint32_t usual;
     for (size_t i = 0; i < recording->input_count; i++) {
         bool listed = find_place(test->inputs, test->input_count, recording->inputs[i]) < test->input_count;
@@ -116,7 +121,9 @@ static size_t *slot_for(const row_index *index, const uint32_t *key) {
 
 static row_index index_run(const test_case *test, const test_case *recording, const case_run *run) {
     size_t rows = run_row_count(run), together = case_rows_together(test);
-    row_index index = {.keys = allocate(rows * test->input_count, sizeof *index.keys), .key_words = together * test->input_count, .slot_count = 8};
+    row_index index = {.keys = allocate(rows * test->input_count, sizeof *index.keys),
+                       .key_words = together * test->input_count,
+                       .slot_count = 8};
     while (index.slot_count < 4 * rows)
         index.slot_count *= 2;
     index.slots = allocate(index.slot_count, sizeof *index.slots);
@@ -125,7 +132,8 @@ static row_index index_run(const test_case *test, const test_case *recording, co
     for (size_t key = 0; key < rows / together; key++) {
         bool applies = true;
         for (size_t row = key * together; applies && row < (key + 1) * together; row++)
-            applies = respell_row(test, recording, recorded + row * recording->input_count, index.keys + row * test->input_count);
+            applies = respell_row(test, recording, recorded + row * recording->input_count,
+                                  index.keys + row * test->input_count);
         if (applies)
             *slot_for(&index, index.keys + key * index.key_words) = key + 1;
     }
@@ -133,19 +141,21 @@ static row_index index_run(const test_case *test, const test_case *recording, co
     return index;
 }
 
-static void copy_answers(const test_case *test, const test_case *recording, const case_run *run, size_t row, uint32_t *expected,
-                         const value_origin **origins) {
+static void copy_answers(const test_case *test, const test_case *recording, const case_run *run, size_t row,
+                         uint32_t *expected, const value_origin **origins) {
     for (size_t i = 0; i < test->output_count; i++) {
         size_t output = find_place(recording->outputs, recording->output_count, test->outputs[i]);
         size_t at = row * recording->output_count + output;
-        if (!origins[i] && output < recording->output_count && run->answers[at] == ANSWER_GIVEN && run_compared_bits(run, output) == UINT32_MAX) {
+        if (!origins[i] && output < recording->output_count && run->answers[at] == ANSWER_GIVEN &&
+            run_compared_bits(run, output) == UINT32_MAX) {
             expected[i] = run->expected[at];
             origins[i] = run->origin;
         }
     }
 }
 
-void recorded_answers(const test_case *test, uint32_t mode, const uint32_t *inputs, size_t count, uint32_t *expected, const value_origin **origins) {
+void recorded_answers(const test_case *test, uint32_t mode, const uint32_t *inputs, size_t count,
+                      uint32_t *expected, const value_origin **origins) {
     size_t together = case_rows_together(test), width = test->output_count;
     for (size_t i = 0; i < test->recording_count; i++) {
         const test_case *recording = test->recordings[i];
@@ -156,7 +166,8 @@ void recorded_answers(const test_case *test, uint32_t mode, const uint32_t *inpu
             for (size_t first = 0; first < count; first += together) {
                 size_t key = *slot_for(&index, inputs + first * test->input_count);
                 for (size_t row = 0; key && row < together; row++)
-                    copy_answers(test, recording, run, (key - 1) * together + row, expected + (first + row) * width, origins + (first + row) * width);
+                    copy_answers(test, recording, run, (key - 1) * together + row,
+                                 expected + (first + row) * width, origins + (first + row) * width);
             }
             free(index.keys);
             free(index.slots);

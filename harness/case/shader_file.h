@@ -5,6 +5,7 @@
 #include "harness/support/file.h"
 #include "recompiler/isa/isa.h"
 
-bool read_shader_file(const char *path, isa_target target, memory_pool *pool, const uint32_t **words, size_t *count, diagnostic *error);
+bool read_shader_file(const char *path, isa_target target, memory_pool *pool, const uint32_t **words,
+                      size_t *count, diagnostic *error);
 
 #endif

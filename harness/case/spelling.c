@@ -42,7 +42,9 @@ static text_span next_token(const char **cursor) {
 }
 
 static int compare_text(text_span first, text_span second) {
-    return first.length == second.length ? memcmp(first.start, second.start, first.length) : first.length < second.length ? -1 : 1;
+    return first.length == second.length  ? memcmp(first.start, second.start, first.length)
+           : first.length < second.length ? -1
+                                          : 1;
 }
 
 static bool is_text(text_span token, const char *wanted) {
@@ -58,7 +60,8 @@ static bool read_integer(text_span token, unsigned long long *value) {
 static bool same_token(text_span first, text_span second) {
     unsigned long long first_value, second_value;
     return compare_text(first, second) == 0 ||
-           (read_integer(first, &first_value) && read_integer(second, &second_value) && first_value == second_value);
+           (read_integer(first, &first_value) && read_integer(second, &second_value) &&
+            first_value == second_value);
 }
 
 /* The disassembler adds a suffix for the encoding, which the writer may leave out. */
@@ -66,7 +69,8 @@ static bool same_mnemonic(text_span written, text_span printed) {
     if (printed.length < written.length || strncasecmp(written.start, printed.start, written.length) != 0)
         return false;
     text_span suffix = {printed.start + written.length, printed.length - written.length};
-    return !suffix.length || is_text(suffix, "_e32") || is_text(suffix, "_e64") || is_text(suffix, "_sdwa") || is_text(suffix, "_dpp");
+    return !suffix.length || is_text(suffix, "_e32") || is_text(suffix, "_e64") || is_text(suffix, "_sdwa") ||
+           is_text(suffix, "_dpp");
 }
 
 static bool same_operands(const char *written, const char *printed) {
@@ -105,14 +109,16 @@ static code_agreement match_data(code_walk *walk, const char *cursor) {
     for (text_span token; (token = next_token(&cursor)).length;) {
         unsigned long long value;
         size_t index = next_offset(walk) / 4;
-        if (!read_integer(token, &value) || index >= walk->test->word_count || value != walk->test->words[index])
+        if (!read_integer(token, &value) || index >= walk->test->word_count ||
+            value != walk->test->words[index])
             return CODE_DIFFERS;
         walk->inst = (isa_inst){.offset = 4 * (uint32_t)index, .words = 1};
     }
     return CODE_AGREES;
 }
 
-static code_agreement match_instruction(code_walk *walk, text_span mnemonic, const char *operands, size_t line) {
+static code_agreement match_instruction(code_walk *walk, text_span mnemonic, const char *operands,
+                                        size_t line) {
     isa_inst *inst = &walk->inst;
     if (!case_next_instruction(walk->test, inst))
         return CODE_DIFFERS;
@@ -127,8 +133,10 @@ static code_agreement match_instruction(code_walk *walk, text_span mnemonic, con
     if (same_operands(operands, rest))
         return CODE_AGREES;
     text_span label = next_token(&after_label);
-    if (inst->encoding == ENC_SOPP && (isa_opcodes[inst->opcode].flags & IS_BRANCH) && !next_token(&after_label).length) {
-        APPEND(walk->uses, walk->use_count) = (code_label){label, (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate, line, inst->offset};
+    if (inst->encoding == ENC_SOPP && (isa_opcodes[inst->opcode].flags & IS_BRANCH) &&
+        !next_token(&after_label).length) {
+        APPEND(walk->uses, walk->use_count) = (code_label){
+            label, (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate, line, inst->offset};
         return CODE_AGREES;
     }
     return same_registers(operands, rest) ? CODE_PLAUSIBLE : CODE_DIFFERS;
@@ -138,7 +146,8 @@ static code_agreement match_line(code_walk *walk, size_t line) {
     const char *cursor = walk->test->code[line];
     text_span first = next_token(&cursor);
     while (first.length && *cursor == ':') {
-        APPEND(walk->labels, walk->label_count) = (code_label){.name = first, .offset = (int64_t)next_offset(walk)};
+        APPEND(walk->labels, walk->label_count) =
+            (code_label){.name = first, .offset = (int64_t)next_offset(walk)};
         cursor++;
         first = next_token(&cursor);
     }
@@ -162,8 +171,13 @@ static void match_labels(code_walk *walk) {
     if (walk->labels)
         qsort(walk->labels, walk->label_count, sizeof *walk->labels, by_name);
     for (const code_label *use = walk->uses; use && use < walk->uses + walk->use_count; use++) {
-        const code_label *label = walk->labels ? bsearch(use, walk->labels, walk->label_count, sizeof *use, by_name) : NULL;
-        note_agreement(walk, !label ? CODE_PLAUSIBLE : label->offset == use->offset ? CODE_AGREES : CODE_DIFFERS, use->line, use->branch);
+        const code_label *label =
+            walk->labels ? bsearch(use, walk->labels, walk->label_count, sizeof *use, by_name) : NULL;
+        note_agreement(walk,
+                       !label                         ? CODE_PLAUSIBLE
+                       : label->offset == use->offset ? CODE_AGREES
+                                                      : CODE_DIFFERS,
+                       use->line, use->branch);
     }
 }
 

@@ -25,7 +25,8 @@ static void note_operand(const isa_operand *operand, bool relative, case_traits 
     if (relative && (scalar || operand->code >= REG_V0))
         add_registers(&traits->named, operand->code, operand->dwords);
     if (scalar)
-        add_registers(operand->type == TYPE_MASK ? &uses->masks : &uses->numbers, operand->code, operand->dwords);
+        add_registers(operand->type == TYPE_MASK ? &uses->masks : &uses->numbers, operand->code,
+                      operand->dwords);
     uses->sees_wave |= operand->code == REG_VCCZ || operand->code == REG_EXECZ;
 }
 
@@ -45,7 +46,8 @@ static bool stays_in_its_body(const test_case *test, const isa_inst *inst) {
     if ((flags & (IS_JUMP | ENDS_PROGRAM)) || inst->opcode == OP_s_getpc_b64 || inst->opcode == OP_s_call_b64)
         return false;
     size_t next = inst->offset / 4 + inst->words;
-    return !(flags & IS_BRANCH) || (inst->immediate >= 0 && next + (size_t)inst->immediate <= test->word_count);
+    return !(flags & IS_BRANCH) ||
+           (inst->immediate >= 0 && next + (size_t)inst->immediate <= test->word_count);
 }
 
 static void note_memory(const isa_inst *inst, case_traits *traits) {
@@ -56,7 +58,8 @@ static void note_memory(const isa_inst *inst, case_traits *traits) {
     traits->uses_lds |= (is_ds && !inst->memory.gds) || inst->encoding == ENC_FLAT || inst->memory.lds;
 }
 
-static void note_instruction(const test_case *test, const isa_inst *inst, case_traits *traits, scalar_uses *uses) {
+static void note_instruction(const test_case *test, const isa_inst *inst, case_traits *traits,
+                             scalar_uses *uses) {
     uint32_t flags = isa_opcodes[inst->opcode].flags;
     bool relative = flags & (RELATIVE_SRC | RELATIVE_DST), vector = inst->encoding >= ENC_VOP1;
     isa_add_reads(test->target, inst, &traits->observed);
@@ -73,7 +76,8 @@ static void note_instruction(const test_case *test, const isa_inst *inst, case_t
     if (flags & READS_VCC)
         add_registers(&uses->masks, REG_VCC_LO, test->target.wave_size / 32);
     bool dpp = vector && inst->encoding <= ENC_VOP3P && inst->alu.extension >= EXT_DPP16;
-    uses->sees_wave |= dpp || (flags & (CROSSES_LANES | IS_BRANCH)) || (!vector && (flags & (READS_EXEC | WRITES_EXEC)));
+    uses->sees_wave |=
+        dpp || (flags & (CROSSES_LANES | IS_BRANCH)) || (!vector && (flags & (READS_EXEC | WRITES_EXEC)));
     uses->wave_wide |= relative || !keeps_lanes_apart(inst);
     traits->may_be_packed &= !relative && stays_in_its_body(test, inst);
     note_memory(inst, traits);
@@ -130,13 +134,14 @@ uint64_t pack_key(const test_case *test) {
     if (!traits.may_be_packed || traits.uses_gds || test->waves > 1 || test->scratch_bytes || test->vgprs ||
         test->word_count > MOST_WORDS || test->input_count + test->output_count > MOST_PLACES)
         return 0;
-    /* A pack loads the inputs of all its cases, and gives 0 to those that a row's own case lacks. Its cases must
-     * agree on the inputs for which that is not the same as leaving them out. */
+    /* A pack loads the inputs of all its cases, and gives 0 to those that a row's own case lacks. Its cases
+     * must agree on the inputs for which that is not the same as leaving them out. */
     isa_registers inputs[2] = {0};
     for (size_t i = 0; i < test->input_count; i++) {
         case_place place = test->inputs[i];
-        bool preset = place.kind == PLACE_SCALAR &&
-                      (place.index == REG_EXEC_LO || place.index == REG_EXEC_HI || is_in_descriptor(test, place.index));
+        bool preset =
+            place.kind == PLACE_SCALAR &&
+            (place.index == REG_EXEC_LO || place.index == REG_EXEC_HI || is_in_descriptor(test, place.index));
         if (preset || place.kind == PLACE_LANE_BIT)
             add_place_registers(test->target, place, &inputs[preset]);
     }
@@ -147,7 +152,8 @@ uint64_t pack_key(const test_case *test) {
                         traits.uses_lds ? test->lds_bytes + 1 : 0,
                         test->memory_bytes};
     uint64_t key = XXH3_64bits_withSeed(inputs, sizeof inputs, XXH3_64bits(shape, sizeof shape));
-    return XXH3_64bits_withSeed(test->descriptors, test->descriptor_count * sizeof *test->descriptors, key) | 1;
+    return XXH3_64bits_withSeed(test->descriptors, test->descriptor_count * sizeof *test->descriptors, key) |
+           1;
 }
 
 uint32_t raw_buffer_flags(wc_isa isa) {
@@ -162,5 +168,6 @@ size_t descriptor_count_of(const test_case *test) {
 case_descriptor descriptor_of(const test_case *test, size_t index) {
     if (index > 0)
         return test->descriptors[index - 1];
-    return (case_descriptor){.word_count = 4, .words = {0, 0, test->memory_bytes, raw_buffer_flags(test->target.isa)}};
+    return (case_descriptor){.word_count = 4,
+                             .words = {0, 0, test->memory_bytes, raw_buffer_flags(test->target.isa)}};
 }

@@ -11,7 +11,7 @@ typedef struct case_traits {
     bool uses_lds, uses_gds;
     bool rows_share_waves; /* a lane can tell nothing of the others, so each may hold a row */
     bool ignores_wave_size;
-    bool may_be_packed;    /* it only runs forward, to its end, and does not ask where it is */
+    bool may_be_packed; /* it only runs forward, to its end, and does not ask where it is */
 } case_traits;
 
 case_traits traits_of(const test_case *test);

@@ -92,7 +92,8 @@ static json_t *json_of_memory(const test_case *test) {
     for (size_t at = 0, count; at < test->memory_words; at += count) {
         count = test->memory_words - at < COUNT_OF(zeros) ? test->memory_words - at : COUNT_OF(zeros);
         if (memcmp(test->memory + at, zeros, 4 * count) != 0)
-            json_array_append_new(stretches, json_pack("{sIso}", "at", (json_int_t)at * 4, "words", json_of_words(test->memory + at, count)));
+            json_array_append_new(stretches, json_pack("{sIso}", "at", (json_int_t)at * 4, "words",
+                                                       json_of_words(test->memory + at, count)));
     }
     return stretches;
 }
@@ -101,8 +102,9 @@ static json_t *json_of_descriptors(const test_case *test) {
     json_t *list = json_array();
     for (size_t i = 0; i < test->descriptor_count; i++) {
         const case_descriptor *descriptor = &test->descriptors[i];
-        json_array_append_new(list, json_pack("{sisiso}", "sgpr", descriptor->sgpr, "at", descriptor->at, "words",
-                                              json_of_words(descriptor->words, descriptor->word_count)));
+        json_array_append_new(list,
+                              json_pack("{sisiso}", "sgpr", descriptor->sgpr, "at", descriptor->at, "words",
+                                        json_of_words(descriptor->words, descriptor->word_count)));
     }
     return list;
 }
@@ -114,13 +116,15 @@ static json_t *json_of_rule(const spirv_rule *rule) {
     if (rule->most && rule->most != UINT32_MAX)
         json_object_set_new(object, "most", json_integer(rule->most));
     if (rule->condition != RULE_ALWAYS)
-        json_object_set_new(object, rule->condition == RULE_WITH_LOWERING ? "with" : "without", json_string(wc_lowering_name(rule->lowering)));
+        json_object_set_new(object, rule->condition == RULE_WITH_LOWERING ? "with" : "without",
+                            json_string(wc_lowering_name(rule->lowering)));
     return object;
 }
 
 static json_t *json_of_origin(const value_origin *origin) {
-    return json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", origin_kind_names[origin->kind], "chip", origin->chip, "evidence", origin->evidence,
-                     "source", origin->source, "assumed", origin->assumed, "driver", origin->driver, "date", origin->date);
+    return json_pack("{ss ss* ss* ss* ss* ss* ss*}", "kind", origin_kind_names[origin->kind], "chip",
+                     origin->chip, "evidence", origin->evidence, "source", origin->source, "assumed",
+                     origin->assumed, "driver", origin->driver, "date", origin->date);
 }
 
 /* The origin's name, which it is given when it is first met; or the origin itself. */
@@ -135,12 +139,14 @@ static json_t *refer_to_origin(const case_writer *writer, const value_origin *or
             return json_string(key);
         }
     }
-    json_t *name = json_sprintf("%s-%zu", origin_kind_names[origin->kind], json_object_size(writer->origins) + 1);
+    json_t *name =
+        json_sprintf("%s-%zu", origin_kind_names[origin->kind], json_object_size(writer->origins) + 1);
     json_object_set_new(writer->origins, json_string_value(name), object);
     return name;
 }
 
-static void write_row(const test_case *test, const case_run *run, size_t row, uint32_t *inputs, text_buffer *out) {
+static void write_row(const test_case *test, const case_run *run, size_t row, uint32_t *inputs,
+                      text_buffer *out) {
     run_inputs(run, row, 1, inputs);
     format_words(inputs, test->input_count, out);
     size_t first = row * test->output_count;
@@ -187,10 +193,14 @@ static void write_run(const case_writer *writer, const test_case *test, const ca
     for (size_t i = 0; i < run->mode_count; i++)
         json_array_append_new(modes, json_sprintf("0x%03x", run->modes[i]));
     for (size_t i = 0; i < run->left_out_count; i++)
-        json_array_append_new(left_out, json_pack("{sssoss}", "output", name_of_place(test->outputs[run->left_out[i].output]).text, "bits",
-                                                  json_of_words(&run->left_out[i].bits, 1), "reason", run->left_out[i].reason));
-    write_json(writer->out, json_pack("{so so* so* ss*}", "modes", modes, "origin", run->answers && run->origin ? refer_to_origin(writer, run->origin) : NULL,
-                                      "left_out", left_out, "disputed", run->disputed));
+        json_array_append_new(left_out, json_pack("{sssoss}", "output",
+                                                  name_of_place(test->outputs[run->left_out[i].output]).text,
+                                                  "bits", json_of_words(&run->left_out[i].bits, 1), "reason",
+                                                  run->left_out[i].reason));
+    write_json(writer->out,
+               json_pack("{so so* so* ss*}", "modes", modes, "origin",
+                         run->answers && run->origin ? refer_to_origin(writer, run->origin) : NULL,
+                         "left_out", left_out, "disputed", run->disputed));
     /* The rows go inside the closing brace. */
     writer->out->length--;
     if (run->answers || run->factor_count < 2)
@@ -265,7 +275,8 @@ bool cases_write(const char *path, const test_case *cases, size_t count, diagnos
     cases_format(cases, count, &contents);
     bool ok = contents.length <= CASE_MAX_FILE_BYTES
                   ? file_replace(path, contents.data, contents.length, error)
-                  : fail(error, "%s: the cases come to more than a case file's limit of %d bytes", path, CASE_MAX_FILE_BYTES);
+                  : fail(error, "%s: the cases come to more than a case file's limit of %d bytes", path,
+                         CASE_MAX_FILE_BYTES);
     text_free(&contents);
     return ok;
 }

@@ -27,7 +27,8 @@ static void copy_line_start(const text_buffer *source, size_t offset, text_buffe
     text_format(out, "%s%.*s", crlf ? "\r\n" : "\n", (int)strspn(line_break + 1, " \t"), line_break + 1);
 }
 
-static void plan_edit(const json_document *document, const json_t *holder, const test_case *test, edit_list *list) {
+static void plan_edit(const json_document *document, const json_t *holder, const test_case *test,
+                      edit_list *list) {
     const json_t *words = json_object_get(holder, "words");
     size_t start = document_offset(document, words ? words : json_object_get(holder, "code"));
     text_edit edit = {start, document_end_of(document, start), {0}};
@@ -46,7 +47,8 @@ static void plan_edit(const json_document *document, const json_t *holder, const
 /* Cases that inherit their code get words of their own only where they have some already, or need others. */
 static void plan_edits(const json_document *document, const case_list *cases, edit_list *list) {
     const json_t *root = document->root, *listed = json_object_get(root, "cases");
-    size_t count = listed ? json_array_size(listed) : json_object_get(root, "code") && !json_object_get(root, "suites");
+    size_t count =
+        listed ? json_array_size(listed) : json_object_get(root, "code") && !json_object_get(root, "suites");
     bool root_done = false;
     for (size_t i = 0; i < count; i++) {
         const json_t *node = listed ? json_array_get(listed, i) : root;
@@ -83,15 +85,17 @@ static bool assemble_cases(const char *path, const char *output, diagnostic *err
     case_list cases = {0}, reloaded = {0};
     json_document document = {0};
     text_buffer edited = {0};
-    bool ok = cases_load(&(case_selection){.paths = &path, .path_count = 1, .reassemble = true}, &cases, error) &&
-              document_open(&document, path, CASE_MAX_FILE_BYTES, error);
+    bool ok =
+        cases_load(&(case_selection){.paths = &path, .path_count = 1, .reassemble = true}, &cases, error) &&
+        document_open(&document, path, CASE_MAX_FILE_BYTES, error);
     if (ok) {
         edit_list edits = {0};
         plan_edits(&document, &cases, &edits);
         apply_edits(&document.source, edits, &edited);
         bool changed = strcmp(edited.data, document.source.data) != 0;
-        ok = cases_parse(path, edited.data, edited.length, &reloaded, error) &&
-             (!(changed || output) || file_replace(output ? output : path, edited.data, edited.length, error));
+        ok =
+            cases_parse(path, edited.data, edited.length, &reloaded, error) &&
+            (!(changed || output) || file_replace(output ? output : path, edited.data, edited.length, error));
         if (ok && changed && !output)
             printf("%s: words written\n", path);
     }
@@ -106,7 +110,8 @@ static bool assemble_shader(const char *path, isa_target target, const char *out
     memory_pool pool = {0};
     const uint32_t *words;
     size_t count;
-    bool ok = read_shader_file(path, target, &pool, &words, &count, error) && (!output || file_replace(output, words, 4 * count, error));
+    bool ok = read_shader_file(path, target, &pool, &words, &count, error) &&
+              (!output || file_replace(output, words, 4 * count, error));
     if (ok && !output) {
         text_buffer spelling = {0};
         format_words(words, count, &spelling);
@@ -121,8 +126,10 @@ static int assemble_main(int argc, char **argv) {
     isa_target target = {WC_GFX1030, 64};
     const char *output = NULL;
     const command_option options[] = {
-        {"output", "FILE", "write there: the new case file, or a shader's words as a .bin", option_text, &output, 'o'},
-        OPTION("isa", "NAME", "of a shader: gfx1030 (the default), gfx1013 or gfx700", option_isa, &target.isa),
+        {"output", "FILE", "write there: the new case file, or a shader's words as a .bin", option_text,
+         &output, 'o'},
+        OPTION("isa", "NAME", "of a shader: gfx1030 (the default), gfx1013 or gfx700", option_isa,
+               &target.isa),
         OPTION("wave", "32|64", "of a shader; the default is 64", option_wave, &target.wave_size),
         {0},
     };
@@ -134,7 +141,8 @@ static int assemble_main(int argc, char **argv) {
     bool ok = true;
     for (size_t i = 0; ok && i < paths.count; i++)
         ok = find_files(paths.values[i], ".json", &files, &error);
-    ok = ok && (!output || files.count == 1 || fail(&error, "-o takes the result of one file, not of %zu", files.count));
+    ok = ok && (!output || files.count == 1 ||
+                fail(&error, "-o takes the result of one file, not of %zu", files.count));
     for (size_t i = 0; ok && i < files.count; i++)
         ok = has_suffix(files.paths[i], ".json") ? assemble_cases(files.paths[i], output, &error)
                                                  : assemble_shader(files.paths[i], target, output, &error);
@@ -146,8 +154,9 @@ const command_info assemble_command = {
     .name = "assemble",
     .usage = "PATH... [OPTION...]",
     .summary = "Work out the machine words of cases, or of a shader",
-    .description = "In a case file it sets \"words\" from \"code\" and changes nothing else, so that the file runs\n"
-                   "without LLVM. Of any other file, which is assembly, it prints the words. It needs llvm-mc.\n",
+    .description =
+        "In a case file it sets \"words\" from \"code\" and changes nothing else, so that the file runs\n"
+        "without LLVM. Of any other file, which is assembly, it prints the words. It needs llvm-mc.\n",
     .examples = "wavecheck assemble my-cases/\n"
                 "wavecheck assemble shader.s --isa gfx700 -o shader.bin\n",
     .main = assemble_main,

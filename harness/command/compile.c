@@ -24,7 +24,10 @@ typedef struct compile_request {
 } compile_request;
 
 static const char *option_dump(const char *argument, void *target) {
-    uint32_t dump = strcmp(argument, "asm") == 0 ? DUMP_ASM : strcmp(argument, "ir") == 0 ? DUMP_IR : strcmp(argument, "spirv") == 0 ? DUMP_SPIRV : 0;
+    uint32_t dump = strcmp(argument, "asm") == 0     ? DUMP_ASM
+                    : strcmp(argument, "ir") == 0    ? DUMP_IR
+                    : strcmp(argument, "spirv") == 0 ? DUMP_SPIRV
+                                                     : 0;
     *(uint32_t *)target |= dump;
     return dump ? NULL : "asm, ir or spirv";
 }
@@ -42,7 +45,8 @@ static uint32_t stated_or(uint32_t stated, uint32_t usual) {
 }
 
 static isa_target stated_target(const compile_request *request, isa_target usual) {
-    return (isa_target){request->isa == WC_ISA_COUNT ? usual.isa : request->isa, stated_or(request->wave_size, usual.wave_size)};
+    return (isa_target){request->isa == WC_ISA_COUNT ? usual.isa : request->isa,
+                        stated_or(request->wave_size, usual.wave_size)};
 }
 
 /* Two raw buffers, one after the other. */
@@ -68,7 +72,8 @@ static bool guest_of_shader(compile_request *request, wc_guest *guest, diagnosti
         guest->user_sgpr_count = request->user.user_sgpr_count;
         memcpy(guest->user_sgprs, request->user.user_sgprs, sizeof guest->user_sgprs);
     }
-    return read_shader_file(request->path, target, &request->list.pool, &guest->code, &guest->code_words, error);
+    return read_shader_file(request->path, target, &request->list.pool, &guest->code, &guest->code_words,
+                            error);
 }
 
 static bool guest_of_case(compile_request *request, wc_guest *guest, diagnostic *error) {
@@ -77,13 +82,16 @@ static bool guest_of_case(compile_request *request, wc_guest *guest, diagnostic 
     if (!cases_load(&request->selection, &request->list, error))
         return false;
     if (request->list.count != 1)
-        return fail(error, "%s: %zu cases are selected; --filter must pick one", request->path, request->list.count);
-    if ((request->threads & request->lds_bytes & request->scratch_bytes & request->user.user_sgpr_count) != UNSET)
+        return fail(error, "%s: %zu cases are selected; --filter must pick one", request->path,
+                    request->list.count);
+    if ((request->threads & request->lds_bytes & request->scratch_bytes & request->user.user_sgpr_count) !=
+        UNSET)
         return fail(error, "%s: a case states its own threads, memory and user SGPRs", request->path);
     const test_case *test = &request->list.cases[0];
     isa_target target = stated_target(request, test->target);
     if (target.isa != test->target.isa || target.wave_size != test->target.wave_size)
-        return fail(error, "%s: the case is for %s in wave%u", request->path, wc_isa_name(test->target.isa), test->target.wave_size);
+        return fail(error, "%s: the case is for %s in wave%u", request->path, wc_isa_name(test->target.isa),
+                    test->target.wave_size);
     program_body body = {test, stated_or(request->mode, test->runs[0].modes[0])};
     if (!program_build(&request->program, &body, 1, run_row_count(&test->runs[0]), error))
         return false;
@@ -113,8 +121,9 @@ static wc_status translate(const compile_request *request, const wc_options *opt
         status = wc_compile(options, shader);
     }
     if (status == WC_OK && request->repeat)
-        fprintf(stderr, "%zu words of code to %zu bytes of SPIR-V in %.1f microseconds, the mean of %u\n", options->guest.code_words,
-                4 * shader->spirv_words, (clock_seconds() - started) * 1e6 / request->repeat, request->repeat);
+        fprintf(stderr, "%zu words of code to %zu bytes of SPIR-V in %.1f microseconds, the mean of %u\n",
+                options->guest.code_words, 4 * shader->spirv_words,
+                (clock_seconds() - started) * 1e6 / request->repeat, request->repeat);
     return status;
 }
 
@@ -128,28 +137,41 @@ static bool compile(const compile_request *request, const wc_options *options, d
         fputs(text_string(&listing), stdout);
         text_free(&listing);
     }
-    bool ok = (status == WC_OK || fail_with(error, status == WC_BAD_OPTIONS ? EXIT_BAD_INPUT : EXIT_FAILED, "%s: %s", request->path, shader.error)) &&
-              spirv_validate(&shader, error) && (!request->output || file_replace(request->output, shader.spirv, 4 * shader.spirv_words, error));
+    bool ok =
+        (status == WC_OK || fail_with(error, status == WC_BAD_OPTIONS ? EXIT_BAD_INPUT : EXIT_FAILED,
+                                      "%s: %s", request->path, shader.error)) &&
+        spirv_validate(&shader, error) &&
+        (!request->output || file_replace(request->output, shader.spirv, 4 * shader.spirv_words, error));
     wc_shader_free(&shader);
     return ok;
 }
 
 static int compile_main(int argc, char **argv) {
-    compile_request request = {.isa = WC_ISA_COUNT, .wave_size = UNSET, .mode = UNSET, .threads = UNSET, .lds_bytes = UNSET,
-                               .scratch_bytes = UNSET, .subgroup_size = UNSET, .user.user_sgpr_count = UNSET};
+    compile_request request = {.isa = WC_ISA_COUNT,
+                               .wave_size = UNSET,
+                               .mode = UNSET,
+                               .threads = UNSET,
+                               .lds_bytes = UNSET,
+                               .scratch_bytes = UNSET,
+                               .subgroup_size = UNSET,
+                               .user.user_sgpr_count = UNSET};
     const command_option options[] = {
         {"output", "OUT.spv", "where the module goes", option_text, &request.output, 'o'},
         OPTION("dump", "asm|ir|spirv", "print that stage; may be repeated", option_dump, &request.dumps),
         OPTION("isa", "NAME", "gfx1030 (the default), gfx1013 or gfx700", option_isa, &request.isa),
         OPTION("wave", "32|64", "the wave size; the default is 64", option_wave, &request.wave_size),
-        OPTION("mode", "HEX", "MODE at the start; the default is 0x1c0, or a case's first", option_mode, &request.mode),
+        OPTION("mode", "HEX", "MODE at the start; the default is 0x1c0, or a case's first", option_mode,
+               &request.mode),
         OPTION("threads", "N", "in a workgroup; the default is 64", option_count, &request.threads),
         OPTION("lds-bytes", "N", "the default is 4096", option_number, &request.lds_bytes),
-        OPTION("scratch-bytes", "N", "for each thread; the default is 0", option_number, &request.scratch_bytes),
-        OPTION("user-sgprs", "WORDS", "their values in hex, with spaces between", option_user_sgprs, &request.user),
+        OPTION("scratch-bytes", "N", "for each thread; the default is 0", option_number,
+               &request.scratch_bytes),
+        OPTION("user-sgprs", "WORDS", "their values in hex, with spaces between", option_user_sgprs,
+               &request.user),
         OPTION("names", NULL, "put debug names in the module", option_flag, &request.names),
         OPTION("repeat", "N", "translate N times, and print the mean time", option_count, &request.repeat),
-        OPTION("subgroup-size", "N", "for a host whose subgroups are full and of this size", option_number, &request.subgroup_size),
+        OPTION("subgroup-size", "N", "for a host whose subgroups are full and of this size", option_number,
+               &request.subgroup_size),
         FILTER_OPTION(&request.selection),
         DEVICE_OPTION(&request.host),
         RECOMPILER_OPTIONS(&request.host),
@@ -159,15 +181,18 @@ static int compile_main(int argc, char **argv) {
     if (files.count != 1)
         return usage_error(&compile_command, "it takes one file");
     if (!request.output && !request.dumps && !request.repeat)
-        return usage_error(&compile_command, "say where the module goes with -o, or what to print with --dump");
+        return usage_error(&compile_command,
+                           "say where the module goes with -o, or what to print with --dump");
     request.path = files.values[0];
     wc_options settings = wc_default_options();
     settings.disabled_passes = request.host.disabled_passes;
     settings.debug_names = request.names || (!request.output && (request.dumps & DUMP_SPIRV));
+    settings.validate_ir = !request.repeat;
     settings.dump_asm = request.dumps & DUMP_ASM;
     settings.dump_ir = request.dumps & DUMP_IR;
     diagnostic error;
-    bool ok = (has_suffix(request.path, ".json") ? guest_of_case : guest_of_shader)(&request, &settings.guest, &error) &&
+    bool ok = (has_suffix(request.path, ".json") ? guest_of_case : guest_of_shader)(&request, &settings.guest,
+                                                                                    &error) &&
               choose_profile(&request, &settings.profile, &error) && compile(&request, &settings, &error);
     program_free(&request.program);
     case_list_free(&request.list);

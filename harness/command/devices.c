@@ -29,11 +29,14 @@ static void print_features(uint32_t features) {
 static void print_device(size_t index, const backend_identity *device, bool is_default) {
     const wc_profile *profile = &device->profile;
     printf("%zu: %s%s\n", index, device->device, is_default ? "  (default)" : "");
-    printf("   driver      %s, Vulkan %u.%u, on a %s\n", device->driver, VK_API_VERSION_MAJOR(device->api_version),
-           VK_API_VERSION_MINOR(device->api_version), device->is_gpu ? "GPU" : "CPU");
-    printf("   subgroups   of %u, %s\n", profile->subgroup_size ? profile->subgroup_size : device->subgroup_size,
+    printf("   driver      %s, Vulkan %u.%u, on a %s\n", device->driver,
+           VK_API_VERSION_MAJOR(device->api_version), VK_API_VERSION_MINOR(device->api_version),
+           device->is_gpu ? "GPU" : "CPU");
+    printf("   subgroups   of %u, %s\n",
+           profile->subgroup_size ? profile->subgroup_size : device->subgroup_size,
            profile->subgroup_size ? "pinned" : "as reported; not relied on");
-    printf("   workgroups  of up to %u threads and %u KiB\n", profile->max_threads, profile->shared_bytes / 1024);
+    printf("   workgroups  of up to %u threads and %u KiB\n", profile->max_threads,
+           profile->shared_bytes / 1024);
     print_features(profile->features);
 }
 
@@ -55,7 +58,8 @@ const command_info devices_command = {
     .name = "devices",
     .usage = "",
     .summary = "List the Vulkan devices",
-    .description = "The default is a GPU where there is one, else lavapipe. VK_DRIVER_FILES selects drivers.\n",
+    .description =
+        "The default is a GPU where there is one, else lavapipe. VK_DRIVER_FILES selects drivers.\n",
     .examples = "wavecheck devices\n",
     .main = devices_main,
 };

@@ -7,7 +7,8 @@ static int list_main(int argc, char **argv) {
     bool details = false;
     const command_option options[] = {
         SELECTION_OPTIONS(&selection),
-        OPTION("long", NULL, "add the ISA, the wave size, the number of values and the file", option_flag, &details),
+        OPTION("long", NULL, "add the ISA, the wave size, the number of values and the file", option_flag,
+               &details),
         {0},
     };
     argument_list paths = parse_arguments(&list_command, options, argc, argv);
@@ -15,12 +16,13 @@ static int list_main(int argc, char **argv) {
     selection.path_count = paths.count;
     diagnostic error;
     case_list list = {0};
-    bool ok = cases_load(&selection, &list, &error) && (list.count || fail_with(&error, EXIT_UNCHECKED, "no case is selected"));
+    bool ok = cases_load(&selection, &list, &error) &&
+              (list.count || fail_with(&error, EXIT_UNCHECKED, "no case is selected"));
     for (size_t i = 0; ok && i < list.count; i++) {
         const test_case *test = &list.cases[i];
         if (details)
-            printf("%-56s %-7s wave%u %9" PRIu64 "  %s\n", test->name, wc_isa_name(test->target.isa), test->target.wave_size,
-                   case_value_count(test), test->path);
+            printf("%-56s %-7s wave%u %9" PRIu64 "  %s\n", test->name, wc_isa_name(test->target.isa),
+                   test->target.wave_size, case_value_count(test), test->path);
         else
             printf("%s\n", test->name);
     }

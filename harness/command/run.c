@@ -19,7 +19,8 @@ typedef struct run_console {
 
 static void started(void *context, const run_summary *run) {
     run_console *console = context;
-    printf("Running %zu case%s on %s, %s\n", run->count, run->count == 1 ? "" : "s", run->identity.device, run->identity.driver);
+    printf("Running %zu case%s on %s, %s\n", run->count, run->count == 1 ? "" : "s", run->identity.device,
+           run->identity.driver);
     fflush(stdout);
     console->bar = progress_start("cases", run->count);
 }
@@ -32,8 +33,8 @@ static void print_failure(run_console *console, const run_summary *run, size_t i
         describe_verdict(&run->cases[index], &run->results[index], &text);
     progress_hide(&console->bar);
     int verdict = (int)strcspn(text.data, ":");
-    printf("%s%s%.*s%s%s", console->failures <= FAILURES_IN_FULL ? "\n" : "", colour_code(stdout, COLOUR_RED), verdict, text.data,
-           colour_code(stdout, COLOUR_RESET), text.data + verdict);
+    printf("%s%s%.*s%s%s", console->failures <= FAILURES_IN_FULL ? "\n" : "", colour_code(stdout, COLOUR_RED),
+           verdict, text.data, colour_code(stdout, COLOUR_RESET), text.data + verdict);
     fflush(stdout);
     text_free(&text);
 }
@@ -53,11 +54,13 @@ static int run_list(run_console *console, run_plan *plan, run_summary *run) {
     plan->finished = finished;
     plan->context = console;
     if (run->count == 0)
-        fprintf(stderr, "wavecheck: no case %s\n", run->selection->filter_count ? "matches the filter" : "was found");
+        fprintf(stderr, "wavecheck: no case %s\n",
+                run->selection->filter_count ? "matches the filter" : "was found");
     bool opened = run_cases(plan, run, &error);
     progress_hide(&console->bar);
     if (console->failures > FAILURES_LISTED)
-        printf("... and %zu more failed cases; --out DIR lists them all\n", console->failures - FAILURES_LISTED);
+        printf("... and %zu more failed cases; --out DIR lists them all\n",
+               console->failures - FAILURES_LISTED);
     if (console->failures)
         printf("\n");
     int code = opened ? (int)report_run(&console->report, run, NULL) : error_report(&error);
@@ -73,8 +76,10 @@ static int run_main(int argc, char **argv) {
     const command_option options[] = {
         BACKEND_OPTIONS(&where),
         SELECTION_OPTIONS(&selection),
-        OPTION("jobs", "N", "worker processes; the default is one for each processor", option_count, &plan.jobs),
-        OPTION("timeout", "SECONDS", "how long a case may take; the default is 60", option_seconds, &where.timeout),
+        OPTION("jobs", "N", "worker processes; the default is one for each processor", option_count,
+               &plan.jobs),
+        OPTION("timeout", "SECONDS", "how long a case may take; the default is 60", option_seconds,
+               &where.timeout),
         OPTION("no-pack", NULL, "give each case a program of its own", option_flag, &plan.no_pack),
         OPTION("repeat", "N", "run each case N times; any difference is a flake", option_count, &plan.repeat),
         REPORT_OPTIONS(&console.report),
@@ -85,7 +90,8 @@ static int run_main(int argc, char **argv) {
     selection.path_count = paths.count;
     diagnostic error;
     case_list list = {0};
-    bool ready = cases_load(&selection, &list, &error) && attach_recordings(&list, &error) && report_open(&console.report, &error);
+    bool ready = cases_load(&selection, &list, &error) && attach_recordings(&list, &error) &&
+                 report_open(&console.report, &error);
     run_summary run = {.selection = &selection, .options = &where, .cases = list.cases, .count = list.count};
     int code = ready ? run_list(&console, &plan, &run) : error_report(&error);
     report_close(&console.report);

@@ -24,7 +24,8 @@ void emit_words(code_builder *builder, const uint32_t *words, size_t count) {
 
 static bool try_to_emit(code_builder *builder, const isa_inst *inst) {
     uint32_t words[ISA_MAX_WORDS];
-    size_t count = isa_has_opcode(builder->target.isa, inst->opcode) ? isa_encode(builder->target, inst, words) : 0;
+    size_t count =
+        isa_has_opcode(builder->target.isa, inst->opcode) ? isa_encode(builder->target, inst, words) : 0;
     emit_words(builder, words, count);
     return count > 0;
 }
@@ -37,7 +38,8 @@ bool emit(code_builder *builder, const isa_inst *inst) {
     return false;
 }
 
-bool emit3(code_builder *builder, isa_opcode opcode, code_operand dst, code_operand a, code_operand b, code_operand c) {
+bool emit3(code_builder *builder, isa_opcode opcode, code_operand dst, code_operand a, code_operand b,
+           code_operand c) {
     isa_inst inst = isa_blank(builder->target, opcode);
     set_operand(&inst, inst.dst.type == TYPE_NONE ? &inst.sdst : &inst.dst, dst);
     set_operand(&inst, &inst.src[0], a);

@@ -1,5 +1,5 @@
-/* From the state that a case leaves to its output records. Every lane that holds a row stores every output, so
- * a scalar that differs between lanes shows. */
+/* From the state that a case leaves to its output records. Every lane that holds a row stores every output,
+ * so a scalar that differs between lanes shows. */
 #include "harness/program/wrapper.h"
 
 static void save_state(wrapper_plan *plan) {
@@ -45,7 +45,8 @@ static void store_registers(wrapper_plan *plan) {
         if (place.kind == PLACE_SCALAR)
             emit1(&plan->code, OP_v_mov_b32, value, waiting_place(plan, place.index));
         else if (place.kind == PLACE_LANE_BIT)
-            emit3(&plan->code, OP_v_cndmask_b32, value, constant(0), constant(1), waiting_place(plan, place.index));
+            emit3(&plan->code, OP_v_cndmask_b32, value, constant(0), constant(1),
+                  waiting_place(plan, place.index));
         if (is_register(place.kind))
             emit_record_access(plan, OP_buffer_store_dword, value, slot);
     }

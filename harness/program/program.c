@@ -8,9 +8,9 @@
 #include <sys/param.h>
 
 enum {
-    MOST_BYTES = 64 << 20, /* for a dispatch; every Vulkan device can bind twice that */
-    MOST_GROUPS = 65535,   /* and dispatch this many */
-    ALIGNMENT_WORDS = 64,  /* of an image's base address */
+    MOST_BYTES = 64 << 20,    /* for a dispatch; every Vulkan device can bind twice that */
+    MOST_GROUPS = 65535,      /* and dispatch this many */
+    ALIGNMENT_WORDS = 64,     /* of an image's base address */
     MOST_RECORD_WORDS = 1024, /* that an instruction's offset field reaches */
 };
 
@@ -52,8 +52,8 @@ static void lay_out_memory(guest_program *program, const case_traits *traits, si
     program->outputs.stride = power_of_two_from(program->outputs.count);
     program->buffer_stride = roundup(program->bodies[0].test->memory_bytes / 4, ALIGNMENT_WORDS);
     size_t record_words = program->inputs.stride + program->outputs.stride;
-    size_t group_bytes = 4 * (program->rows_per_group * record_words + program->buffer_stride) + guest->lds_bytes +
-                         (size_t)guest->scratch_bytes * guest->threads[0];
+    size_t group_bytes = 4 * (program->rows_per_group * record_words + program->buffer_stride) +
+                         guest->lds_bytes + (size_t)guest->scratch_bytes * guest->threads[0];
     size_t most = traits->uses_gds ? 1 : MIN(MOST_GROUPS, MOST_BYTES / group_bytes);
     program->max_groups = MAX(1, MIN(most, program_groups_for(program, rows)));
     size_t records = program->max_groups * program->rows_per_group;
@@ -75,13 +75,15 @@ static void set_descriptor(guest_program *program, unsigned sgpr, size_t first_w
     program->guest.user_sgprs[sgpr + 3] = raw_buffer_flags(program->guest.isa);
 }
 
-bool program_build(guest_program *program, const program_body *bodies, size_t body_count, size_t rows, diagnostic *error) {
+bool program_build(guest_program *program, const program_body *bodies, size_t body_count, size_t rows,
+                   diagnostic *error) {
     *program = (guest_program){.bodies = allocate(body_count, sizeof *bodies), .body_count = body_count};
     memcpy(program->bodies, bodies, body_count * sizeof *bodies);
     const test_case *test = bodies[0].test;
     case_traits traits = gather_bodies(program);
     if (program->inputs.count >= MOST_RECORD_WORDS || program->outputs.count >= MOST_RECORD_WORDS)
-        return fail(error, "a guest program takes fewer than %d inputs, and outputs, outside its buffer", MOST_RECORD_WORDS);
+        return fail(error, "a guest program takes fewer than %d inputs, and outputs, outside its buffer",
+                    MOST_RECORD_WORDS);
     program->guest = (wc_guest){
         .isa = test->target.isa,
         .wave_size = test->target.wave_size,
@@ -136,10 +138,13 @@ static uint32_t *buffer_of(const guest_program *program, size_t group) {
     return program->memory + program->buffers_at + group * program->buffer_stride;
 }
 
-static column column_of(const guest_program *program, const record_table *table, row_span span, case_place place) {
+static column column_of(const guest_program *program, const record_table *table, row_span span,
+                        case_place place) {
     if (place.kind == PLACE_MEMORY)
-        return (column){buffer_of(program, span.first_group) + place.index / 4, program->buffer_stride, program->rows_per_group};
-    return (column){first_record(program, table, span) + find_place(table->places, table->count, place), table->stride, 1};
+        return (column){buffer_of(program, span.first_group) + place.index / 4, program->buffer_stride,
+                        program->rows_per_group};
+    return (column){first_record(program, table, span) + find_place(table->places, table->count, place),
+                    table->stride, 1};
 }
 
 static void put_column(column to, const uint32_t *from, size_t width, size_t rows) {
@@ -168,7 +173,8 @@ static void clear_groups(guest_program *program, row_span span) {
         if (program->body_count > 1)
             records[group * group_words + program->inputs.count] = (uint32_t)span.body;
         if (test->memory_words)
-            memcpy(buffer_of(program, span.first_group + group), test->memory, test->memory_words * sizeof *records);
+            memcpy(buffer_of(program, span.first_group + group), test->memory,
+                   test->memory_words * sizeof *records);
     }
 }
 
@@ -177,16 +183,19 @@ void program_put_rows(guest_program *program, row_span span, const uint32_t *inp
     program_memory(program);
     clear_groups(program, span);
     for (size_t i = 0; i < test->input_count; i++)
-        put_column(column_of(program, &program->inputs, span, test->inputs[i]), inputs + i, test->input_count, span.rows);
+        put_column(column_of(program, &program->inputs, span, test->inputs[i]), inputs + i, test->input_count,
+                   span.rows);
     for (size_t i = 0; i < test->output_count; i++)
         if (test->outputs[i].kind != PLACE_MEMORY)
-            put_column(column_of(program, &program->outputs, span, test->outputs[i]), poison + i, test->output_count, span.rows);
+            put_column(column_of(program, &program->outputs, span, test->outputs[i]), poison + i,
+                       test->output_count, span.rows);
 }
 
 void program_get_rows(const guest_program *program, row_span span, uint32_t *outputs) {
     const test_case *test = program->bodies[span.body].test;
     for (size_t i = 0; i < test->output_count; i++)
-        get_column(column_of(program, &program->outputs, span, test->outputs[i]), outputs + i, test->output_count, span.rows);
+        get_column(column_of(program, &program->outputs, span, test->outputs[i]), outputs + i,
+                   test->output_count, span.rows);
 }
 
 backend_status program_dispatch(guest_program *program, backend *device, size_t groups) {
@@ -201,7 +210,8 @@ backend_status program_dispatch(guest_program *program, backend *device, size_t 
     return device->run(device, &request);
 }
 
-backend_status run_rows(backend *device, const test_case *test, uint32_t mode, const uint32_t *inputs, size_t rows, uint32_t *outputs) {
+backend_status run_rows(backend *device, const test_case *test, uint32_t mode, const uint32_t *inputs,
+                        size_t rows, uint32_t *outputs) {
     guest_program program;
     diagnostic error;
     backend_status status = BACKEND_OK;

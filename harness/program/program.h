@@ -30,7 +30,7 @@ typedef struct guest_program {
     size_t buffers_at, buffer_stride; /* in words */
     uint32_t *code;
     size_t case_offset; /* with one body: where its code starts, in bytes */
-    uint32_t *memory; /* NULL until program_memory is called */
+    uint32_t *memory;   /* NULL until program_memory is called */
     size_t memory_words;
 } guest_program;
 

@@ -1,4 +1,5 @@
-/* From the state that a wave starts in to the state that a case asks for. Silicon zeroes nothing by itself. */
+/* From the state that a wave starts in to the state that a case asks for. Silicon zeroes nothing by itself.
+ */
 #include "harness/program/wrapper.h"
 
 static bool rows_in_lanes(const wrapper_plan *plan) {
@@ -150,7 +151,8 @@ static void load_registers(wrapper_plan *plan) {
             load_scalar(plan, waiting_place(plan, place.index), slot);
         } else if (place.kind == PLACE_LANE_BIT) {
             load_value(plan, slot);
-            emit2(&plan->code, OP_v_cmp_ne_u32, waiting_place(plan, place.index), constant(0), own_vgpr(plan, OWN_VALUE));
+            emit2(&plan->code, OP_v_cmp_ne_u32, waiting_place(plan, place.index), constant(0),
+                  own_vgpr(plan, OWN_VALUE));
         }
     }
     if (plan->program->body_count > 1)

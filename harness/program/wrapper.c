@@ -45,7 +45,8 @@ void emit_record_access(wrapper_plan *plan, isa_opcode opcode, code_operand data
 
 void emit_share_limit(wrapper_plan *plan, place_kind kind) {
     if (kind == PLACE_GDS || plan->code.target.isa == WC_GFX700)
-        emit1(&plan->code, OP_s_mov_b32, reg(REG_M0), constant(kind == PLACE_GDS ? plan->test->gds_bytes : -1U));
+        emit1(&plan->code, OP_s_mov_b32, reg(REG_M0),
+              constant(kind == PLACE_GDS ? plan->test->gds_bytes : -1U));
 }
 
 void emit_share_access(wrapper_plan *plan, isa_opcode opcode, case_place place) {
@@ -143,7 +144,8 @@ static void emit_body(wrapper_plan *plan, const program_body *body) {
     emit_words(code, body->test->words, body->test->word_count);
 }
 
-/* A tree of branches, since drivers limit how deep they nest. Each body sees the prologue's state untouched. */
+/* A tree of branches, since drivers limit how deep they nest. Each body sees the prologue's state untouched.
+ */
 static void emit_bodies(wrapper_plan *plan, size_t first, size_t end) {
     code_builder *code = &plan->code;
     if (end - first == 1) {
@@ -162,10 +164,14 @@ static void emit_bodies(wrapper_plan *plan, size_t first, size_t end) {
 
 bool wrap_bodies(guest_program *program, const case_traits *traits, diagnostic *error) {
     const test_case *test = program->bodies[0].test;
-    wrapper_plan plan = {.code = {.target = test->target}, .program = program, .test = test, .traits = *traits};
+    wrapper_plan plan = {
+        .code = {.target = test->target}, .program = program, .test = test, .traits = *traits};
     if (!choose_registers(&plan) || (program->body_count > 1 && !plan.sgprs_survive))
-        return fail(error, "the wrapper needs %d aligned SGPRs from s12 on, and %d VGPRs from v3 on, that are neither "
-                    "inputs nor outputs; the code must leave one of the two kinds alone", OWN_SGPR_COUNT, OWN_VGPR_COUNT);
+        return fail(
+            error,
+            "the wrapper needs %d aligned SGPRs from s12 on, and %d VGPRs from v3 on, that are neither "
+            "inputs nor outputs; the code must leave one of the two kinds alone",
+            OWN_SGPR_COUNT, OWN_VGPR_COUNT);
     emit_prologue(&plan);
     emit_bodies(&plan, 0, program->body_count);
     program->case_offset = 4 * (plan.code.count - test->word_count);

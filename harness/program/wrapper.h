@@ -7,7 +7,13 @@
 #include "harness/program/program.h"
 
 /* The user SGPRs: descriptors of the input and output records, and the address of the first buffer. */
-enum { USER_INPUTS = 0, USER_OUTPUTS = 4, USER_BUFFERS = 8, USER_SGPR_COUNT = 10, USER_GROUP = USER_SGPR_COUNT };
+enum {
+    USER_INPUTS = 0,
+    USER_OUTPUTS = 4,
+    USER_BUFFERS = 8,
+    USER_SGPR_COUNT = 10,
+    USER_GROUP = USER_SGPR_COUNT
+};
 
 /* The wrapper's own SGPRs, counted from `sgprs`. */
 enum {
@@ -30,8 +36,8 @@ typedef struct wrapper_plan {
     const test_case *test; /* any of the cases: they agree on all that is read from here */
     case_traits traits;    /* of all of them together */
     unsigned sgprs, vgprs[OWN_VGPR_COUNT], vgpr_count;
-    /* A case that may touch the wrapper's registers of one kind finds them zeroed. What the epilogue needs then
-     * crosses it in the other kind. */
+    /* A case that may touch the wrapper's registers of one kind finds them zeroed. What the epilogue needs
+     * then crosses it in the other kind. */
     bool sgprs_survive, vgprs_survive;
 } wrapper_plan;
 

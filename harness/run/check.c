@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* What outputs start as. One that still holds it is run again from the opposite bits, which tells a value that
- * was never written from one that happens to be this. */
+/* What outputs start as. One that still holds it is run again from the opposite bits, which tells a value
+ * that was never written from one that happens to be this. */
 static const uint32_t poison = 0xbad0c0de;
 
 enum { MOST_BATCH_WORDS = 1 << 20 };
@@ -84,8 +84,10 @@ static bool collect_outputs(pack_run *pack) {
 
 static void judge_piece(const pack_run *pack, const row_piece *piece) {
     const case_module *module = &pack->modules[piece->span.body];
-    row_batch batch = {module->test, piece->run, piece->first, piece->span.rows, piece->inputs, piece->outputs, piece->unwritten};
-    for (size_t i = next_mode_of_run(module, piece->run, 0); i < module->mode_count; i = next_mode_of_run(module, piece->run, i + 1))
+    row_batch batch = {module->test,  piece->run,     piece->first,    piece->span.rows,
+                       piece->inputs, piece->outputs, piece->unwritten};
+    for (size_t i = next_mode_of_run(module, piece->run, 0); i < module->mode_count;
+         i = next_mode_of_run(module, piece->run, i + 1))
         if (!ends_backend(module->result->verdict))
             compare_rows(&batch, module->modes[i], module->result);
 }
@@ -110,9 +112,14 @@ static void stream_run(pack_run *pack, size_t body, const case_run *run) {
     size_t width = test->input_count + test->output_count;
     size_t most_groups = MAX(1, MOST_BATCH_WORDS / (width * program->rows_per_group));
     for (size_t first = 0, rows = run_row_count(run); first < rows && pack->status == BACKEND_OK;) {
-        size_t count = MIN(rows - first, MIN(most_groups, program->max_groups - pack->groups) * program->rows_per_group);
-        row_piece piece = {run, first, {body, pack->groups, count}, allocate(count * test->input_count, sizeof(uint32_t)),
-                           allocate(count * test->output_count, sizeof(uint32_t)), NULL};
+        size_t count =
+            MIN(rows - first, MIN(most_groups, program->max_groups - pack->groups) * program->rows_per_group);
+        row_piece piece = {run,
+                           first,
+                           {body, pack->groups, count},
+                           allocate(count * test->input_count, sizeof(uint32_t)),
+                           allocate(count * test->output_count, sizeof(uint32_t)),
+                           NULL};
         run_inputs(run, first, count, piece.inputs);
         APPEND(pack->pieces, pack->piece_count) = piece;
         pack->groups += program_groups_for(program, count);
@@ -159,7 +166,8 @@ static backend_status run_modules(backend *device, const case_module *modules, s
     return pack.status;
 }
 
-/* Float controls hold for a whole module, so code that uses them shares one only with code in its own mode. */
+/* Float controls hold for a whole module, so code that uses them shares one only with code in its own mode.
+ */
 static uint64_t mode_tie(const case_module *module) {
     return module->lowerings >> WC_LOWERING_FLOAT_CONTROLS & 1 ? module->modes[0] + 1ULL : 0;
 }
@@ -175,7 +183,8 @@ static int by_mode_tie(const void *first, const void *second) {
 
 /* A driver's time grows faster than a module does, and some drivers take every lane through every body. */
 static size_t pack_length(const case_module *modules, size_t count) {
-    size_t MOST_BODIES = getenv("PB") ? atoi(getenv("PB")) : 32, MOST_LANE_RUNS = getenv("PL") ? atol(getenv("PL")) : 1 << 21;
+    size_t MOST_BODIES = getenv("PB") ? atoi(getenv("PB")) : 32,
+           MOST_LANE_RUNS = getenv("PL") ? atol(getenv("PL")) : 1 << 21;
     size_t length = 0, lanes = 0;
     for (; length < MIN(count, MOST_BODIES) && mode_tie(&modules[length]) == mode_tie(modules); length++) {
         const case_module *module = &modules[length];
@@ -196,12 +205,16 @@ static void conclude(const test_case *test, case_result *result) {
     }
     if (result->verdict != VERDICT_NOT_RUN)
         return;
-    result->verdict = over_origins(result->wrong) ? VERDICT_FAIL : over_origins(result->checked) ? VERDICT_PASS : VERDICT_SKIP;
+    result->verdict = over_origins(result->wrong)     ? VERDICT_FAIL
+                      : over_origins(result->checked) ? VERDICT_PASS
+                                                      : VERDICT_SKIP;
     if (result->verdict == VERDICT_SKIP)
-        snprintf(result->message, sizeof result->message, "%s%s", disputed ? "disputed: " : "no output has a value to check", disputed ? disputed : "");
+        snprintf(result->message, sizeof result->message, "%s%s",
+                 disputed ? "disputed: " : "no output has a value to check", disputed ? disputed : "");
 }
 
-static void check(backend *device, const test_case *const *tests, size_t count, bool packed, case_result *results) {
+static void check(backend *device, const test_case *const *tests, size_t count, bool packed,
+                  case_result *results) {
     double started = clock_seconds();
     module_list list = {0};
     for (size_t i = 0; i < count; i++) {

@@ -41,7 +41,8 @@ static bool any_asked(batch_answers answers, size_t values) {
 
 static bool find_answers(const row_batch *batch, uint32_t mode, batch_answers answers, case_result *result) {
     const case_run *run = batch->run;
-    size_t values = batch->count * batch->test->output_count, first = batch->first * batch->test->output_count;
+    size_t values = batch->count * batch->test->output_count,
+           first = batch->first * batch->test->output_count;
     for (size_t i = 0; run->answers && i < values; i++) {
         answers.expected[i] = run->expected[first + i];
         answers.origins[i] = run->answers[first + i] == ANSWER_ASKED ? NULL : run->origin;
@@ -82,7 +83,8 @@ static void fill_in(value_mismatch *mismatch, const row_batch *batch, batch_answ
     }
 }
 
-static void keep_mismatch(value_mismatch mismatch, const row_batch *batch, batch_answers answers, case_result *result) {
+static void keep_mismatch(value_mismatch mismatch, const row_batch *batch, batch_answers answers,
+                          case_result *result) {
     value_mismatch *kept = result->mismatches;
     if (result->mismatch_count == KEPT_MISMATCHES && !comes_before(&mismatch, &kept[KEPT_MISMATCHES - 1]))
         return;
@@ -100,24 +102,30 @@ static void keep_mismatch(value_mismatch mismatch, const row_batch *batch, batch
 static uint64_t digest_of(const row_batch *batch, uint32_t mode, size_t row, size_t output, uint32_t actual) {
     const test_case *test = batch->test;
     uint32_t value[] = {mode, test->outputs[output].kind, test->outputs[output].index, actual};
-    return XXH3_64bits_withSeed(value, sizeof value, XXH3_64bits(batch->inputs + row * test->input_count, 4 * test->input_count));
+    return XXH3_64bits_withSeed(value, sizeof value,
+                                XXH3_64bits(batch->inputs + row * test->input_count, 4 * test->input_count));
 }
 
-static void compare_output(const row_batch *batch, uint32_t mode, size_t output, batch_answers answers, case_result *result) {
+static void compare_output(const row_batch *batch, uint32_t mode, size_t output, batch_answers answers,
+                           case_result *result) {
     uint32_t compared = run_compared_bits(batch->run, output);
     uint64_t judged = 0;
-    for (size_t row = 0, at = output; compared && row < batch->count; row++, at += batch->test->output_count) {
+    for (size_t row = 0, at = output; compared && row < batch->count;
+         row++, at += batch->test->output_count) {
         const value_origin *origin = answers.origins[at];
         if (!origin)
             continue;
         judged++;
         result->checked[origin->kind]++;
-        if (((answers.expected[at] ^ batch->actual[at]) & compared) == 0 && !(batch->unwritten && batch->unwritten[at]))
+        if (((answers.expected[at] ^ batch->actual[at]) & compared) == 0 &&
+            !(batch->unwritten && batch->unwritten[at]))
             continue;
         result->wrong[origin->kind]++;
         result->digest += digest_of(batch, mode, row, output, batch->actual[at] & compared);
-        value_mismatch mismatch = {.run = (uint32_t)(batch->run - batch->test->runs), .row = (uint32_t)(batch->first + row),
-                                   .mode = mode, .output = (uint32_t)output};
+        value_mismatch mismatch = {.run = (uint32_t)(batch->run - batch->test->runs),
+                                   .row = (uint32_t)(batch->first + row),
+                                   .mode = mode,
+                                   .output = (uint32_t)output};
         keep_mismatch(mismatch, batch, answers, result);
     }
     result->bits_left_out += judged * (unsigned)__builtin_popcount(~compared);

@@ -8,7 +8,8 @@
 
 enum { MOST_CODE_LINES = 10, MOST_OPERANDS = 12, LABEL_WIDTH = 18 };
 
-const char *const verdict_names[VERDICT_COUNT] = {"NotRun", "Pass", "Fail", "Crash", "Timeout", "Unsupported", "Skip", "Flake"};
+const char *const verdict_names[VERDICT_COUNT] = {"NotRun",  "Pass",        "Fail", "Crash",
+                                                  "Timeout", "Unsupported", "Skip", "Flake"};
 
 typedef struct float_fields {
     unsigned exponent_bits, fraction_bits; /* both 0 if it is no float */
@@ -20,7 +21,8 @@ static float_fields fields_of(isa_type type, uint64_t bits) {
     unsigned exponent_bits = type == TYPE_F16 ? 5 : type == TYPE_F32 ? 8 : type == TYPE_F64 ? 11 : 0;
     unsigned fraction_bits = type == TYPE_F16 ? 10 : type == TYPE_F32 ? 23 : type == TYPE_F64 ? 52 : 0;
     return (float_fields){exponent_bits, fraction_bits, bits >> (exponent_bits + fraction_bits) & 1,
-                          bits >> fraction_bits & ((1U << exponent_bits) - 1), bits & ((1ULL << fraction_bits) - 1)};
+                          bits >> fraction_bits & ((1U << exponent_bits) - 1),
+                          bits & ((1ULL << fraction_bits) - 1)};
 }
 
 const char *float_class(isa_type type, uint64_t bits) {
@@ -38,9 +40,9 @@ const char *float_class(isa_type type, uint64_t bits) {
 
 static void describe_float(isa_type type, uint64_t bits, text_buffer *out) {
     float_fields value = fields_of(type, bits);
-    text_format(out, "  sign %c  exponent %0*" PRIx64 "  fraction %0*" PRIx64 "  %s", value.negative ? '-' : '+',
-                (int)howmany(value.exponent_bits, 4), value.exponent, (int)howmany(value.fraction_bits, 4), value.fraction,
-                float_class(type, bits));
+    text_format(out, "  sign %c  exponent %0*" PRIx64 "  fraction %0*" PRIx64 "  %s",
+                value.negative ? '-' : '+', (int)howmany(value.exponent_bits, 4), value.exponent,
+                (int)howmany(value.fraction_bits, 4), value.fraction, float_class(type, bits));
 }
 
 void describe_value(isa_type type, uint64_t bits, text_buffer *out) {
@@ -56,7 +58,8 @@ void describe_value(isa_type type, uint64_t bits, text_buffer *out) {
 
 void describe_origin(const value_origin *origin, text_buffer *out) {
     text_format(out, "%s", origin_kind_names[origin->kind]);
-    const char *details[] = {origin->chip, origin->evidence, origin->source, origin->driver, origin->date}, *separator = ": ";
+    const char *details[] = {origin->chip, origin->evidence, origin->source, origin->driver, origin->date},
+               *separator = ": ";
     for (size_t i = 0; i < COUNT_OF(details); i++) {
         if (details[i]) {
             text_format(out, "%s%s", separator, details[i]);
@@ -72,7 +75,8 @@ static void start_line(case_place place, isa_type type, const char *suffix, text
     if (type < TYPE_B64)
         snprintf(label, sizeof label, "%s%s", name_of_place(place).text, suffix);
     else
-        snprintf(label, sizeof label, "%s:%s%s", name_of_place(place_after(place, 1)).text, name_of_place(place).text, suffix);
+        snprintf(label, sizeof label, "%s:%s%s", name_of_place(place_after(place, 1)).text,
+                 name_of_place(place).text, suffix);
     text_format(out, "    %-*s ", LABEL_WIDTH, label);
 }
 
@@ -97,7 +101,8 @@ static void describe_operands(const test_case *test, const value_mismatch *misma
 void describe_mismatch(const test_case *test, const value_mismatch *mismatch, text_buffer *out) {
     text_format(out, "  mode 0x%03x, run %u, row %u", mismatch->mode, mismatch->run + 1, mismatch->row + 1);
     if (test->scope == SCOPE_WAVE)
-        text_format(out, " (wave %u, lane %u)", mismatch->row / test->target.wave_size, mismatch->row % test->target.wave_size);
+        text_format(out, " (wave %u, lane %u)", mismatch->row / test->target.wave_size,
+                    mismatch->row % test->target.wave_size);
     text_format(out, "\n");
     describe_operands(test, mismatch, out);
     case_place place = test->outputs[mismatch->output];
@@ -111,7 +116,8 @@ void describe_mismatch(const test_case *test, const value_mismatch *mismatch, te
         describe_value(mismatch->type, mismatch->actual, out);
     bool wide = mismatch->type >= TYPE_B64;
     if (mismatch->compared != (wide ? UINT64_MAX : UINT32_MAX))
-        text_format(out, "\n    %-*s %0*" PRIx64, LABEL_WIDTH, "bits compared", wide ? 16 : 8, mismatch->compared);
+        text_format(out, "\n    %-*s %0*" PRIx64, LABEL_WIDTH, "bits compared", wide ? 16 : 8,
+                    mismatch->compared);
     text_format(out, "\n    %-*s ", LABEL_WIDTH, "origin");
     describe_origin(mismatch->origin, out);
     text_format(out, "\n");
@@ -166,8 +172,8 @@ void describe_verdict(const test_case *test, const case_result *result, text_buf
     if (*result->message)
         text_format(out, ": %s", result->message);
     if (over_origins(result->wrong))
-        text_format(out, "%s %" PRIu64 " of %" PRIu64 " values differ", *result->message ? ";" : ":", over_origins(result->wrong),
-                    over_origins(result->checked));
+        text_format(out, "%s %" PRIu64 " of %" PRIu64 " values differ", *result->message ? ";" : ":",
+                    over_origins(result->wrong), over_origins(result->checked));
     text_format(out, "\n");
 }
 
@@ -181,7 +187,9 @@ void describe_failure(const run_summary *run, size_t index, size_t most, text_bu
     for (size_t i = 0; i < MIN(most, result->mismatch_count); i++) {
         const value_mismatch *mismatch = &result->mismatches[i];
         describe_mismatch(test, mismatch, out);
-        uint64_t wrong_bits = mismatch->unwritten ? mismatch->compared : (mismatch->expected ^ mismatch->actual) & mismatch->compared;
+        uint64_t wrong_bits = mismatch->unwritten
+                                  ? mismatch->compared
+                                  : (mismatch->expected ^ mismatch->actual) & mismatch->compared;
         shown += ((uint32_t)wrong_bits != 0) + (wrong_bits >> 32 != 0);
     }
     if (over_origins(result->wrong) > shown)

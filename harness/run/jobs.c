@@ -95,7 +95,8 @@ static void settle_as_flake(job_queue *queue, uint32_t index, const char *why) {
     const case_result *failure = queue->histories[index].failure;
     case_result flake = *failure;
     flake.verdict = VERDICT_FLAKE;
-    snprintf(flake.message, sizeof flake.message, "%s%s%.400s", why, *failure->message ? ": " : "", failure->message);
+    snprintf(flake.message, sizeof flake.message, "%s%s%.400s", why, *failure->message ? ": " : "",
+             failure->message);
     settle(queue, index, &flake);
 }
 
@@ -103,7 +104,8 @@ static void settle_as_flake(job_queue *queue, uint32_t index, const char *why) {
 static bool takes_the_blame(case_history *history, const case_result *alone) {
     case_history *pack = history->first_of_pack;
     history->first_of_pack = NULL;
-    pack->explained |= alone->verdict == history->failure->verdict && (alone->verdict != VERDICT_FAIL || *alone->message);
+    pack->explained |=
+        alone->verdict == history->failure->verdict && (alone->verdict != VERDICT_FAIL || *alone->message);
     return --pack->unresolved == 0 && !pack->explained;
 }
 
@@ -113,7 +115,9 @@ static void finish_alone(job_queue *queue, uint32_t index, const case_result *re
     bool own_failure = earlier && (!history->first_of_pack || takes_the_blame(history, result));
     bool same = earlier && earlier->verdict == result->verdict && earlier->digest == result->digest;
     if (own_failure && !is_failure(result->verdict))
-        settle_as_flake(queue, index, history->failed_packed ? "it passes alone, but its pack failed" : "it failed, and then passed");
+        settle_as_flake(queue, index,
+                        history->failed_packed ? "it passes alone, but its pack failed"
+                                               : "it failed, and then passed");
     else if (result->verdict != VERDICT_FAIL || same)
         settle(queue, index, result);
     else if (earlier && !history->failed_packed)

@@ -32,8 +32,10 @@ size_t next_mode_of_run(const case_module *module, const case_run *run, size_t f
 static void apply_rule(const spirv_rule *rule, const char *listing, uint32_t mode, case_result *result) {
     size_t count = spirv_count(listing, rule->instruction);
     if (count < rule->least || count > rule->most)
-        note_failure(result, BACKEND_FAULTED, "in mode 0x%03x the SPIR-V has %zu of %s, but the case %s %u", mode, count, rule->instruction,
-                     count < rule->least ? "requires at least" : "allows at most", count < rule->least ? rule->least : rule->most);
+        note_failure(result, BACKEND_FAULTED, "in mode 0x%03x the SPIR-V has %zu of %s, but the case %s %u",
+                     mode, count, rule->instruction,
+                     count < rule->least ? "requires at least" : "allows at most",
+                     count < rule->least ? rule->least : rule->most);
 }
 
 static void apply_rules(const test_case *test, const wc_shader *shader, uint32_t mode, case_result *result) {
@@ -62,7 +64,9 @@ typedef struct mode_sorter {
 
 static bool has_mode(const module_list *list, uint32_t mode) {
     for (size_t i = 0; i < list->count; i++)
-        if (run_has_mode(&(case_run){.modes = list->modules[i].modes, .mode_count = list->modules[i].mode_count}, mode))
+        if (run_has_mode(
+                &(case_run){.modes = list->modules[i].modes, .mode_count = list->modules[i].mode_count},
+                mode))
             return true;
     return false;
 }
@@ -73,14 +77,16 @@ static bool translate(mode_sorter *sorter, uint32_t mode, wc_shader *shader) {
     backend_status status = device->translate(device, &sorter->program.guest, shader);
     size_t offset = shader->error_offset - sorter->program.case_offset;
     if (status == BACKEND_UNSUPPORTED && offset < 4 * sorter->test->word_count)
-        note_failure(sorter->result, status, "%s (offset 0x%zx in the case's own code)", device->error, offset);
+        note_failure(sorter->result, status, "%s (offset 0x%zx in the case's own code)", device->error,
+                     offset);
     else if (status != BACKEND_OK)
         note_failure(sorter->result, status, "%s", device->error);
     return status == BACKEND_OK;
 }
 
 static bool same_module(const wc_shader *first, const wc_shader *second) {
-    return first->spirv && first->spirv_words == second->spirv_words && first->lowerings == second->lowerings &&
+    return first->spirv && first->spirv_words == second->spirv_words &&
+           first->lowerings == second->lowerings &&
            memcmp(first->spirv, second->spirv, 4 * first->spirv_words) == 0;
 }
 
@@ -95,8 +101,13 @@ static bool sort_mode(mode_sorter *sorter, uint32_t mode) {
             apply_rules(sorter->test, &shader, mode, sorter->result);
         sorter->result->lowerings |= shader.lowerings;
         APPEND(sorter->shaders, sorter->shader_count) = shader;
-        APPEND(sorter->found.modules, sorter->found.count) = (case_module){
-            sorter->test, sorter->result, .rows_per_group = sorter->program.rows_per_group, .spirv_words = shader.spirv_words, .features = shader.features, .lowerings = shader.lowerings};
+        APPEND(sorter->found.modules, sorter->found.count) =
+            (case_module){sorter->test,
+                          sorter->result,
+                          .rows_per_group = sorter->program.rows_per_group,
+                          .spirv_words = shader.spirv_words,
+                          .features = shader.features,
+                          .lowerings = shader.lowerings};
     } else {
         wc_shader_free(&shader);
     }
@@ -108,7 +119,8 @@ static bool sort_mode(mode_sorter *sorter, uint32_t mode) {
 static bool sort_modes(mode_sorter *sorter) {
     const test_case *test = sorter->test;
     diagnostic error;
-    if (!program_build(&sorter->program, &(program_body){test, WC_MODE_DEFAULT}, 1, case_rows_together(test), &error)) {
+    if (!program_build(&sorter->program, &(program_body){test, WC_MODE_DEFAULT}, 1, case_rows_together(test),
+                       &error)) {
         note_failure(sorter->result, BACKEND_UNSUPPORTED, "%s", error.message);
         return false;
     }

@@ -10,7 +10,7 @@ typedef struct case_module {
     case_result *result;
     uint32_t *modes; /* for the caller to free */
     size_t mode_count;
-    size_t rows;        /* of the runs that have one of the modes */
+    size_t rows; /* of the runs that have one of the modes */
     size_t rows_per_group;
     size_t spirv_words; /* 0 if the backend does not translate */
     uint32_t features, lowerings;
@@ -28,6 +28,7 @@ void add_modules(backend *device, const test_case *test, case_result *result, mo
 size_t next_mode_of_run(const case_module *module, const case_run *run, size_t from);
 
 /* Gives the result the verdict for a backend's failure, unless it has one already. */
-void note_failure(case_result *result, backend_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void note_failure(case_result *result, backend_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

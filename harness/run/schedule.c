@@ -59,7 +59,8 @@ static void feed(scheduler *self, worker_slot *slot) {
         set_state(slot, started ? SLOT_OPENING : SLOT_GIVEN_UP, OPENING_SECONDS + self->options.timeout);
     } else if (slot->state == SLOT_IDLE && jobs_left(&self->queue)) {
         slot->job = jobs_take(&self->queue);
-        set_state(slot, SLOT_BUSY, self->timeout * slot->job.repeat * MIN(slot->job.count, (uint32_t)PACK_PATIENCE));
+        set_state(slot, SLOT_BUSY,
+                  self->timeout * slot->job.repeat * MIN(slot->job.count, (uint32_t)PACK_PATIENCE));
         /* If it is gone, the next wait finds that out. */
         worker_send(&slot->process, &slot->job);
     }
@@ -88,10 +89,12 @@ static void take_greeting(scheduler *self, worker_slot *slot, bool answered) {
 static void take_results(scheduler *self, worker_slot *slot, bool answered) {
     size_t count = slot->job.count;
     if (!answered || !read_exactly(slot->process.socket, self->results, count * sizeof *self->results)) {
-        case_result lost = {.verdict = answered ? VERDICT_CRASH : VERDICT_TIMEOUT, .seconds = (clock_seconds() - slot->since) / (double)count};
+        case_result lost = {.verdict = answered ? VERDICT_CRASH : VERDICT_TIMEOUT,
+                            .seconds = (clock_seconds() - slot->since) / (double)count};
         worker_end(&slot->process, 0, lost.message, sizeof lost.message);
         if (!answered)
-            snprintf(lost.message, sizeof lost.message, "no result within %g s; --timeout gives it longer", slot->deadline - slot->since);
+            snprintf(lost.message, sizeof lost.message, "no result within %g s; --timeout gives it longer",
+                     slot->deadline - slot->since);
         for (size_t i = 0; i < count; i++)
             self->results[i] = lost;
     }
@@ -114,7 +117,8 @@ static void attend(scheduler *self, worker_slot *slot, bool answered) {
     }
 }
 
-/* False when there is nothing left to wait for. Signals are let in only during the wait, so none is missed. */
+/* False when there is nothing left to wait for. Signals are let in only during the wait, so none is missed.
+ */
 static bool wait_once(scheduler *self, const sigset_t *while_waiting) {
     struct pollfd sockets[MOST_WORKERS];
     bool waiting = false;
@@ -123,7 +127,8 @@ static bool wait_once(scheduler *self, const sigset_t *while_waiting) {
         worker_slot *slot = &self->slots[i];
         feed(self, slot);
         sockets[i] = (struct pollfd){.fd = slot->process.id ? slot->process.socket : -1, .events = POLLIN};
-        waiting |= slot->state == SLOT_BUSY || (slot->state == SLOT_OPENING && (jobs_left(&self->queue) || !self->started));
+        waiting |= slot->state == SLOT_BUSY ||
+                   (slot->state == SLOT_OPENING && (jobs_left(&self->queue) || !self->started));
         if (slot->state == SLOT_BUSY || slot->state == SLOT_OPENING)
             deadline = MIN(deadline, slot->deadline);
     }
@@ -169,20 +174,25 @@ static void end_workers(scheduler *self) {
             worker_dismiss(&self->slots[i].process);
     for (size_t i = 0; i < self->slot_count; i++)
         if (self->slots[i].process.id)
-            worker_end(&self->slots[i].process, self->slots[i].state == SLOT_IDLE ? CLOSING_MILLISECONDS : 0, NULL, 0);
+            worker_end(&self->slots[i].process, self->slots[i].state == SLOT_IDLE ? CLOSING_MILLISECONDS : 0,
+                       NULL, 0);
 }
 
 static size_t worker_count(const scheduler *self) {
     if (self->plan->jobs)
         return MAX(1, MIN(self->run->count, MIN(self->plan->jobs, (uint32_t)MOST_WORKERS)));
     cpu_set_t allowed;
-    size_t processors = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : MOST_DEFAULT_WORKERS;
+    size_t processors = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed)
+                                                                            : MOST_DEFAULT_WORKERS;
     return MAX(1, MIN(self->run->count, MIN(processors, (size_t)MOST_DEFAULT_WORKERS)));
 }
 
 bool run_cases(const run_plan *plan, run_summary *run, diagnostic *error) {
     double started = clock_seconds();
-    *run = (run_summary){.selection = run->selection, .options = run->options, .cases = run->cases, .count = run->count,
+    *run = (run_summary){.selection = run->selection,
+                         .options = run->options,
+                         .cases = run->cases,
+                         .count = run->count,
                          .results = allocate(run->count, sizeof *run->results)};
     scheduler *self = allocate(1, sizeof *self);
     self->plan = plan;

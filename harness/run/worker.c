@@ -22,7 +22,8 @@ static void add_round(case_result *total, const case_result *round, uint32_t num
         if (!is_failure(total->verdict))
             *total = *round;
         total->verdict = VERDICT_FLAKE;
-        snprintf(total->message, sizeof total->message, "round %u of --repeat gave another result than round 1", number);
+        snprintf(total->message, sizeof total->message,
+                 "round %u of --repeat gave another result than round 1", number);
     }
     total->seconds = seconds;
 }
@@ -52,7 +53,8 @@ static void serve(int socket, const test_case *cases, const backend_options *opt
     worker_greeting greeting = {0};
     backend *device = backend_open(options, &greeting.error);
     if (device)
-        greeting = (worker_greeting){.opened = true, .wants_packs = device->wants_packs, .identity = device->identity};
+        greeting = (worker_greeting){
+            .opened = true, .wants_packs = device->wants_packs, .identity = device->identity};
     if (!write_exactly(socket, &greeting, sizeof greeting) || !device)
         return;
     case_result *results = allocate(MOST_CASES_IN_A_JOB, sizeof *results);
@@ -76,7 +78,8 @@ static void detach_from(pid_t parent) {
         _exit(EXIT_FAILURE);
 }
 
-bool worker_start(worker_process *worker, const test_case *cases, const backend_options *options, diagnostic *error) {
+bool worker_start(worker_process *worker, const test_case *cases, const backend_options *options,
+                  diagnostic *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_with(error, EXIT_UNCHECKED, "cannot start a worker: %s", strerror(errno));
@@ -114,7 +117,8 @@ void worker_end(worker_process *worker, int milliseconds, char *fate, size_t siz
     close(worker->socket);
     worker->id = 0;
     if (fate && WIFSIGNALED(status))
-        snprintf(fate, size, "the worker died of signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+        snprintf(fate, size, "the worker died of signal %d (%s)", WTERMSIG(status),
+                 strsignal(WTERMSIG(status)));
     else if (fate)
         snprintf(fate, size, "the worker exited with status %d", WEXITSTATUS(status));
 }

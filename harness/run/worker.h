@@ -26,7 +26,8 @@ typedef struct worker_process {
     int socket;
 } worker_process;
 
-bool worker_start(worker_process *worker, const test_case *cases, const backend_options *options, diagnostic *error);
+bool worker_start(worker_process *worker, const test_case *cases, const backend_options *options,
+                  diagnostic *error);
 
 /* False if the worker is gone. */
 bool worker_send(const worker_process *worker, const worker_job *job);
