@@ -1,4 +1,5 @@
 #include "harness/backend/spirv_tools.h"
+#include "harness/case/recordings.h"
 #include "harness/case/write.h"
 #include "harness/command/command.h"
 #include "harness/program/program.h"
@@ -154,13 +155,13 @@ static int explain(run_summary *run, const test_case *test, const char *output, 
 static int explain_main(int argc, char **argv) {
     backend_options backend_choice = {0};
     const char *output = NULL;
-    const command_option options[] = {{"output", "FILE",
-                                       "where the minimal case goes; by default NAME.minimal.json",
-                                       option_text, &output, 'o'},
-                                      BACKEND_OPTIONS(&backend_choice),
-                                      OPTION("timeout", "S", "give up on the case after this many seconds",
-                                             option_seconds, &backend_choice.timeout),
-                                      {0}};
+    const command_option options[] = {
+        {"output", "FILE", "where the minimal case goes; by default NAME.minimal.json", option_text, &output,
+         'o'},
+        BACKEND_OPTIONS(&backend_choice),
+        OPTION("timeout", "SECONDS", "give up on the case after this many seconds", option_seconds,
+               &backend_choice.timeout),
+        {0}};
     argument_list arguments = parse_arguments(&explain_command, options, argc, argv);
     if (arguments.count == 0)
         return usage_error(&explain_command, "name a case, or a file that holds one");
@@ -174,7 +175,8 @@ static int explain_main(int argc, char **argv) {
     run_summary run = {.selection = &selection, .options = &backend_choice};
     case_list list = {0};
     diagnostic error;
-    const test_case *test = cases_load(&selection, &list, &error) ? pick_case(&list, wanted, &error) : NULL;
+    bool loaded = cases_load(&selection, &list, &error) && attach_recordings(&list, &error);
+    const test_case *test = loaded ? pick_case(&list, wanted, &error) : NULL;
     int code = test ? explain(&run, test, output, &list.pool) : error_report(&error);
     free(run.results);
     case_list_free(&list);

@@ -78,14 +78,12 @@ static bool check_cases_of(const json_document *document, const json_t *run) {
 
 static bool check_run(const json_document *document, const json_t *run) {
     static const char *const texts[] = {"wavecheck", "started", "backend", "device", "driver"};
-    if (!json_object_get(run, "problems"))
-        return document_fail(document, run, "these are not results; `wavecheck run --out DIR` writes those");
     const char *text;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (!document_require(document, run, texts[i]) ||
             !document_get_string(document, run, texts[i], &text))
             return false;
-    return document_require(document, run, "cases paths filters") &&
+    return document_require(document, run, "problems cases paths filters") &&
            results_check_texts(document, run, "problems") && results_check_texts(document, run, "paths") &&
            results_check_texts(document, run, "filters") &&
            results_check_texts(document, json_object_get(run, "baseline"), "missing") &&
@@ -97,6 +95,9 @@ bool results_take_runs(const json_document *document, json_t *runs) {
         return false;
     const json_t *several = json_object_get(document->root, "runs");
     size_t count = json_array_size(several);
+    if (!json_object_get(count ? json_array_get(several, 0) : document->root, "started"))
+        return document_fail(document, document->root,
+                             "these are not results; `wavecheck run --out DIR` writes those");
     for (size_t i = 0; i == 0 || i < count; i++) {
         json_t *run = count ? json_array_get(several, i) : document->root;
         if (!check_run(document, run))

@@ -77,7 +77,7 @@ static json_t *json_mismatch(const test_case *test, const value_mismatch *mismat
     static const char *const float_types[TYPE_COUNT] = {
         [TYPE_F16] = "f16", [TYPE_PK_F16] = "pk_f16", [TYPE_F32] = "f32", [TYPE_F64] = "f64"};
     isa_type type = mismatch->type;
-    bool wide = type == TYPE_B64 || type == TYPE_I64 || type == TYPE_U64 || type == TYPE_F64;
+    bool wide = type >= TYPE_B64;
     int digits = wide ? 16 : 8;
     json_t *object =
         json_pack("{so sI so ss so so}", "mode", json_sprintf("0x%03x", mismatch->mode), "row",

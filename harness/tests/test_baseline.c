@@ -57,7 +57,7 @@ END_TEST
 START_TEST(a_new_failure_or_skip_fails) {
     make_baselines();
     write_my_case("good", UNKNOWN_ROW);
-    expect_shell(1, "Skip; it was Pass", RUN "mine --baseline base.json");
+    expect_shell(1, "good: not as in the baseline: Skip", RUN "mine --baseline base.json");
     write_my_case("good", WRONG_ROW);
     expect_shell(1, "1 unexpected", RUN "mine --baseline base.json");
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CSV_ROWS "cut -d, -f1,2 %s/results.csv | sort | paste -sd' '"
+#define CSV_ROWS "cut -d, -f1,2 %s/results.csv | LC_ALL=C sort | paste -sd' '"
 #define JUNIT_COUNTS "xmllint --xpath 'concat(//@tests, //@failures, //@errors, //@skipped)' %s/junit.xml"
 
 static void write_four_cases(void) {
@@ -73,6 +73,19 @@ START_TEST(a_full_disk_is_an_error_and_spoils_nothing) {
     expect_shell(2, "out/results.json: File too large", "trap '' XFSZ; ulimit -f 0; " RUN "mine --out out");
     expect_shell(0, "", "diff -r out before");
     expect_shell(2, "mine/good.json: Not a directory", RUN "mine --out mine/good.json");
+}
+END_TEST
+
+START_TEST(ctrl_c_keeps_what_finished) {
+    write_my_case("bad", WRONG_ROW);
+    write_my_case("endless", RIGHT_ROW);
+    expect_shell(0, "", "sed -i s/1e100300/bf82ffff/ mine/endless.json");
+    expect_shell(1, "",
+                 "(until grep -qs rerun log; do sleep 0.05; done; kill -INT $$) & exec " RUN
+                 "mine --jobs 2 --out out >log");
+    expect_shell(0, "Incomplete: The run stopped after 1 of 2 cases", "cat log");
+    expect_shell(0, "(incomplete run),Missing bad,Fail\n", CSV_ROWS, "out");
+    expect_shell(0, "\"complete\": false", "cat out/results.json");
 }
 END_TEST
 
@@ -184,6 +197,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, out_follows_the_baseline);
     tcase_add_test(tests, text_stays_text);
     tcase_add_test(tests, a_full_disk_is_an_error_and_spoils_nothing);
+    tcase_add_test(tests, ctrl_c_keeps_what_finished);
     tcase_add_test(tests, shards_merge_into_the_whole);
     tcase_add_test(tests, a_missing_shard_fails);
     tcase_add_test(tests, shards_of_other_runs_are_refused);
