@@ -9,7 +9,7 @@ typedef struct unsettled_code {
     size_t case_index;
     const json_document *document;
     const json_t *code;
-    bool plausible; /* it has words, with the mnemonics and registers that its code names */
+
 } unsettled_code;
 
 struct case_loader {

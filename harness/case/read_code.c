@@ -47,10 +47,9 @@ bool read_code(case_loader *loader, const json_t *node, const json_t *fields, te
         return false;
     if (!test->code_lines)
         return test->word_count > 0 || loader_fail(loader, node, "a case needs \"code\" or \"words\"");
-    code_agreement agreement = test->word_count ? compare_code(test).agreement : CODE_DIFFERS;
-    if (agreement != CODE_AGREES)
+    if (test->word_count == 0 || compare_code(test).agreement != CODE_AGREES)
         APPEND(loader->unsettled, loader->unsettled_count) =
-            (unsettled_code){loader->list->count, loader->document, code, agreement == CODE_PLAUSIBLE};
+            (unsettled_code){loader->list->count, loader->document, code};
     return true;
 }
 
@@ -58,34 +57,16 @@ static test_case *case_of(const case_loader *loader, const unsettled_code *unset
     return &loader->list->cases[unsettled->case_index];
 }
 
-/* The line that a byte of the assembled code comes from, if the lines can be told apart without llvm-mc. */
-static size_t line_at(const test_case *test, const assembly *assembled, size_t offset) {
-    test_case before = *test;
-    before.words = assembled->words;
-    before.word_count = offset / 4;
-    return compare_code(&before).line;
-}
-
-static bool refuse_disagreement(const unsettled_code *unsettled, const test_case *test,
-                                const assembly *assembled) {
-    size_t index = compare_code(test).offset / 4;
-    if (assembled)
-        for (index = 0; index < test->word_count && index < assembled->word_count &&
-                        test->words[index] == assembled->words[index];)
-            index++;
-    isa_inst inst = {0};
-    bool within = false;
-    while (!within && case_next_instruction(test, &inst))
-        within = index < inst.offset / 4 + inst.words;
-    size_t offset = within ? inst.offset : 4 * test->word_count;
-    size_t line = assembled ? line_at(test, assembled, offset) : compare_code(test).line;
+static bool refuse_disagreement(const unsettled_code *unsettled, const test_case *test, size_t line,
+                                size_t offset) {
+    isa_inst inst = {.offset = (uint32_t)offset};
     text_buffer found = {0};
-    if (within)
+    if (case_next_instruction(test, &inst))
         describe_instruction(test, &inst, &found);
     document_complain(unsettled->document, node_of_line(unsettled->code, line),
                       "\"code\" disagrees with \"words\": at byte %zu the words %s%s; `wavecheck assemble` "
                       "works them out anew",
-                      offset, within ? "say " : "end", text_string(&found));
+                      offset, found.data ? "say " : "end", text_string(&found));
     text_free(&found);
     return false;
 }
@@ -95,21 +76,26 @@ static bool accept_words(const unsettled_code *unsettled, test_case *test, const
         return document_fail(unsettled->document, unsettled->code,
                              "the code comes to %zu words, but must come to between 1 and %d",
                              assembled->word_count, CASE_MAX_CODE_WORDS);
-    if (test->word_count == 0) {
-        test->words = assembled->words;
-        test->word_count = assembled->word_count;
-    }
-    return (test->word_count == assembled->word_count &&
-            memcmp(test->words, assembled->words, 4 * test->word_count) == 0) ||
-           refuse_disagreement(unsettled, test, assembled);
+    test_case fresh = *test;
+    fresh.words = assembled->words;
+    fresh.word_count = assembled->word_count;
+    if (test->word_count == 0)
+        *test = fresh;
+    size_t offset = first_difference(test, &fresh);
+    if (offset == SIZE_MAX)
+        return true;
+    /* Cut off there, the words run out at the line that is at fault. */
+    fresh.word_count = offset / 4;
+    return refuse_disagreement(unsettled, test, compare_code(&fresh).line, offset);
 }
 
 /* Words that fit their code stand without llvm-mc, which may be absent or know no such spelling. */
 static bool accept_failure(const unsettled_code *unsettled, const test_case *test, const assembly *failed) {
-    if (unsettled->plausible)
+    code_comparison comparison = compare_code(test);
+    if (test->word_count && comparison.agreement == CODE_PLAUSIBLE)
         return true;
     if (test->word_count && failed->failure_line == 0)
-        return refuse_disagreement(unsettled, test, NULL);
+        return refuse_disagreement(unsettled, test, comparison.line, comparison.offset);
     return document_fail(unsettled->document, node_of_line(unsettled->code, failed->failure_line - 1), "%s",
                          failed->failure);
 }

@@ -127,7 +127,8 @@ static code_agreement match_instruction(code_walk *walk, text_span mnemonic, con
         return CODE_PLAUSIBLE;
     char printed[ISA_MAX_TEXT];
     isa_print(walk->test->target, inst, printed, sizeof printed);
-    const char *rest = printed, *after_label = operands;
+    /* A form that llvm-mc cannot spell has its text in a comment. */
+    const char *rest = strchr(printed, ';') ? strchr(printed, ';') + 1 : printed, *after_label = operands;
     if (!same_mnemonic(mnemonic, next_token(&rest)))
         return CODE_DIFFERS;
     if (same_operands(operands, rest))
@@ -178,6 +179,23 @@ static void match_labels(code_walk *walk) {
                        : label->offset == use->offset ? CODE_AGREES
                                                       : CODE_DIFFERS,
                        use->line, use->branch);
+    }
+}
+
+size_t first_difference(const test_case *first, const test_case *second) {
+    isa_inst insts[2] = {0};
+    for (size_t offset = 0;; offset += 4 * (size_t)insts[0].words) {
+        bool more[] = {case_next_instruction(first, &insts[0]), case_next_instruction(second, &insts[1])};
+        if (!more[0] || !more[1])
+            return more[0] || more[1] ? offset : SIZE_MAX;
+        text_buffer texts[2] = {0};
+        describe_instruction(first, &insts[0], &texts[0]);
+        describe_instruction(second, &insts[1], &texts[1]);
+        bool same = insts[0].words == insts[1].words && strcmp(texts[0].data, texts[1].data) == 0;
+        text_free(&texts[0]);
+        text_free(&texts[1]);
+        if (!same)
+            return offset;
     }
 }
 

@@ -18,4 +18,8 @@ typedef struct code_comparison {
 
 code_comparison compare_code(const test_case *test);
 
+/* The byte offset of the first instruction in which the words of two cases differ, or SIZE_MAX. Fields that
+ * an instruction does not use are not compared: LLVM's own compiler and assembler fill them differently. */
+size_t first_difference(const test_case *first, const test_case *second);
+
 #endif
