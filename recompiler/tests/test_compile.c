@@ -29,11 +29,9 @@ static void end(void) {
 }
 
 static wc_status try_compile(const char *source) {
-    assembly code = {.source = source};
-    assembly_failure failure;
-    ck_assert_msg(
-        assemble((isa_target){options.guest.isa, options.guest.wave_size}, &code, 1, &pool, &failure), "%s",
-        failure.cause);
+    assembly code = {.target = {options.guest.isa, options.guest.wave_size}, .source = source};
+    assemble(&code, 1, &pool);
+    ck_assert_msg(!code.failure, "%s", code.failure);
     options.guest.code = code.words;
     options.guest.code_words = code.word_count;
     wc_shader_free(&shader);
