@@ -138,6 +138,9 @@ typedef struct ir_place {
 ir_value ir_load(ir_program *ir, ir_op op, ir_place place);
 void ir_store(ir_program *ir, ir_place place, ir_value data);
 
+/* Says that the writes from `first` on make up one guest store, so that lanes need no order among them. */
+void ir_join_writes(ir_program *ir, ir_value first);
+
 /* The rest are atomic, and return what memory held. */
 ir_value ir_atomic(ir_program *ir, ir_op op, ir_place place, ir_value data);
 ir_value ir_compare_swap(ir_program *ir, ir_place place, ir_value data, ir_value comparand);

@@ -65,8 +65,9 @@ typedef struct ir_inst {
     uint8_t type;      /* ir_type */
     uint8_t low_zeros; /* how many low bits are known to be 0 */
     uint8_t arg_count : 4;
-    uint8_t space : 4; /* ir_space */
-    int32_t lane_step; /* each lane's value less that of the lane before it, or IR_ANY_STEP */
+    uint8_t space : 3;  /* ir_space */
+    uint8_t joined : 1; /* this write and the one before it are parts of one guest store */
+    int32_t lane_step;  /* each lane's value less that of the lane before it, or IR_ANY_STEP */
     uint32_t imm;
     uint32_t first, last; /* the bytes that a memory operation stays within */
     ir_value arg[IR_MAX_ARGS];

@@ -44,6 +44,16 @@ void ir_store(ir_program *ir, ir_place place, ir_value data) {
     access(ir, IR_STORE, place, 0, &data, 1);
 }
 
+void ir_join_writes(ir_program *ir, ir_value first) {
+    bool follows_a_write = false;
+    for (ir_inst *inst = ir->insts + first; inst < ir->insts + ir->count; inst++) {
+        if (ir_effects(inst) & IR_WRITES) {
+            inst->joined = follows_a_write;
+            follows_a_write = true;
+        }
+    }
+}
+
 ir_value ir_atomic(ir_program *ir, ir_op op, ir_place place, ir_value data) {
     return access(ir, op, place, 0, &data, 1);
 }

@@ -43,8 +43,10 @@ static bool must_wait(const placer *pass, const ir_inst *inst, bool in_another_t
         return false;
     if (pass->count - pass->unordered > MAX_UNORDERED)
         return true;
-    for (const access *earlier = pass->accesses + pass->unordered; earlier < pass->accesses + pass->count;
-         earlier++) {
+    const access *end = pass->accesses + pass->count;
+    for (const ir_inst *part = inst; part->joined && !in_another_trip; part = end->inst)
+        end--;
+    for (const access *earlier = pass->accesses + pass->unordered; earlier < end; earlier++) {
         if (!either_writes(earlier->inst, inst))
             continue;
         alias_answer answer = in_another_trip || earlier->many_trips

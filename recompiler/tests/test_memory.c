@@ -101,6 +101,17 @@ START_TEST(a_known_descriptor_leaves_only_the_accesses) {
 }
 END_TEST
 
+START_TEST(barriers_come_between_stores_but_not_inside_one) {
+    program p;
+    start(&p, WC_GFX1030);
+    append_access(&p, OP_buffer_store_dwordx4, 4, 0, 0);
+    append_access(&p, OP_buffer_store_dwordx4, 4, 0, 2);
+    compile(&p);
+    ck_assert_uint_eq(count_in_ir(&p, "wave_barrier"), 1);
+    wc_shader_free(&p.shader);
+}
+END_TEST
+
 START_TEST(image_loads_merge_unless_a_store_comes_between) {
     bool stores_between = _i;
     program p;
@@ -161,6 +172,7 @@ Suite *test_suite(void) {
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, a_known_descriptor_leaves_only_the_accesses, 0,
                         sizeof copies / sizeof *copies);
+    tcase_add_test(tests, barriers_come_between_stores_but_not_inside_one);
     tcase_add_loop_test(tests, image_loads_merge_unless_a_store_comes_between, 0, 2);
     tcase_add_loop_test(tests, a_bad_image_is_refused_if_known_and_checked_if_not, 0,
                         sizeof bad_images / sizeof *bad_images);

@@ -113,6 +113,7 @@ void tr_load_element(translator *t, const memory_access *access, const element_f
 void tr_store_element(translator *t, const memory_access *access, const element_format *format,
                       const ir_value dwords[MAX_PIECES]) {
     ir_program *ir = t->ir;
+    ir_value first = ir->count;
     for (unsigned i = 0; i < MAX_PIECES; i++) {
         ir_value whole =
             ir_both(ir, access->in_range[i], ir_op2(ir, IR_ULE, ir_const(ir, 4 * i + 4), format->bytes));
@@ -123,6 +124,7 @@ void tr_store_element(translator *t, const memory_access *access, const element_
     ir_value value = ir_op2(ir, IR_SHL, dwords[0], shift),
              mask = ir_op2(ir, IR_SHL, first_dword_mask(ir, format), shift);
     ir_update(ir, tr_place_of(t, access, 0, ir_both(ir, tr_active(t), small)), RT_replace_bits, value, mask);
+    ir_join_writes(ir, first);
 }
 
 typedef struct component {

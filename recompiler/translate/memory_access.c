@@ -153,12 +153,14 @@ static void store_consecutive(translator *t, const memory_access *access, const 
 }
 
 void tr_store(translator *t, const memory_access *access, const ir_value *values) {
+    ir_value first = t->ir->count;
     if (!access->scattered)
         store_consecutive(t, access, values);
     for (unsigned i = 0; access->scattered && i < access->pieces; i++) {
         memory_access single = single_piece(access, i);
         store_consecutive(t, &single, &values[i]);
     }
+    ir_join_writes(t->ir, first);
 }
 
 unsigned tr_piece_bytes(const translator *t) {
