@@ -31,7 +31,7 @@ void wave_refuse(wave *w, const isa_inst *inst) {
     wave_stop(w, inst, MODEL_REFUSED, "the model has no rule for it");
 }
 
-static void execute_nothing_known(wave *w, const step *s) {
+static void execute_refusal(wave *w, const step *s) {
     wave_refuse(w, &s->inst);
 }
 
@@ -39,25 +39,18 @@ static executor *executor_for(const isa_inst *inst) {
     executor *special = control_executor(inst->opcode);
     if (special || (special = lane_executor(inst->opcode)))
         return special;
-    switch (inst->encoding) {
-    case ENC_SOP1:
-    case ENC_SOP2:
-    case ENC_SOPC:
-    case ENC_SOPK: return execute_scalar;
-    case ENC_VOP1:
-    case ENC_VOP2:
-    case ENC_VOPC:
-    case ENC_VOP3:
-    case ENC_VOP3P: return inst->opcode == OP_v_mqsad_u32_u8 ? execute_mqsad_u32 : execute_vector;
-    case ENC_SMEM: return execute_scalar_memory;
-    case ENC_DS: return execute_lds;
-    case ENC_MUBUF:
-    case ENC_MTBUF: return execute_buffer;
-    case ENC_FLAT:
-    case ENC_GLOBAL:
-    case ENC_SCRATCH: return execute_flat;
-    case ENC_MIMG: return execute_image;
-    default: return execute_nothing_known;
+    switch (isa_opcodes[inst->opcode].family) {
+    case FAMILY_SCALAR: return execute_scalar;
+    case FAMILY_VECTOR:
+    case FAMILY_COMPARE:
+    case FAMILY_PACKED:
+    case FAMILY_LANES: return inst->opcode == OP_v_mqsad_u32_u8 ? execute_mqsad_u32 : execute_vector;
+    case FAMILY_SCALAR_MEMORY: return execute_scalar_memory;
+    case FAMILY_LDS: return execute_lds;
+    case FAMILY_BUFFER: return execute_buffer;
+    case FAMILY_FLAT: return execute_flat;
+    case FAMILY_IMAGE: return execute_image;
+    default: return execute_refusal;
     }
 }
 
