@@ -6,13 +6,13 @@
 
 #include "harness/backend/backend.h"
 
-enum { PROFILE_FORMAT = 1, COUNTEREXAMPLE_INPUTS = 6 };
+enum { PROFILE_FORMAT = 1 };
 
 typedef struct counterexample {
     char instruction[96]; /* empty if there is none */
     char message[256];    /* instead of the values, if the trial did not run to its end */
     uint32_t mode;
-    uint64_t inputs[COUNTEREXAMPLE_INPUTS];
+    uint64_t inputs[3];
     unsigned input_count;
     unsigned input_digits, output_digits;
     uint64_t expected, actual;
