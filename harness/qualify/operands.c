@@ -33,7 +33,8 @@ uint64_t landmark(isa_type type, unsigned index) {
     return landmarks[index];
 }
 
-/* Factors whose product is within a unit or so of the least normal number, where hosts differ on what is tiny. */
+/* Factors whose product is within a unit or so of the least normal number, where hosts differ on what is
+ * tiny. */
 static void barely_normal_product(random_state *rng, isa_type type, uint64_t values[3]) {
     float_layout f = layout_of(type);
     uint64_t fraction = 2 + rng_next(rng) % (f.unit - 2);
@@ -63,5 +64,8 @@ static void make_row(const void *context, size_t index, uint32_t *row) {
 }
 
 operand_set trial_operands(isa_type type, size_t count, memory_pool *pool) {
-    return (operand_set){.width = edge_bits(type) == 64 ? 6 : 3, .count = count, .make = make_row, .context = pool_copy(pool, &type, 1, sizeof type)};
+    return (operand_set){.width = edge_bits(type) == 64 ? 6 : 3,
+                         .count = count,
+                         .make = make_row,
+                         .context = pool_copy(pool, &type, 1, sizeof type)};
 }

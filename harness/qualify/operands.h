@@ -5,7 +5,11 @@
 #include "harness/case/case.h"
 #include "harness/support/memory.h"
 
-enum { LANDMARK_COUNT = 14, CONSTANT_LANDMARKS = 8, CROSSED_ROWS = LANDMARK_COUNT * LANDMARK_COUNT * LANDMARK_COUNT };
+enum {
+    LANDMARK_COUNT = 14,
+    CONSTANT_LANDMARKS = 8,
+    CROSSED_ROWS = LANDMARK_COUNT * LANDMARK_COUNT * LANDMARK_COUNT
+};
 
 /* Zeros, ones, denormals, infinities, NaNs and limits, in a float of the type's width. The first
  * CONSTANT_LANDMARKS fit in a literal. */

@@ -33,7 +33,8 @@ static wc_profile trial_profile(const qualification *found, wc_lowering lowering
 }
 
 /* A pass proves nothing unless the module really used the lowering. */
-static void drop_failures(const lowering_trial *trial, wc_lowering lowering, const case_result *results, class_list *classes, lowering_finding *finding) {
+static void drop_failures(const lowering_trial *trial, wc_lowering lowering, const case_result *results,
+                          class_list *classes, lowering_finding *finding) {
     size_t kept = 0;
     for (size_t i = 0; i < classes->count; i++) {
         uint32_t mode = classes->modes[i];
@@ -47,7 +48,9 @@ static void drop_failures(const lowering_trial *trial, wc_lowering lowering, con
 }
 
 /* A case for each class, unpacked, since a module has one set of execution modes. */
-static bool run_stage(const backend_options *options, uint32_t jobs, const lowering_trial *trial, wc_lowering lowering, class_list *classes, lowering_finding *finding, diagnostic *error) {
+static bool run_stage(const backend_options *options, uint32_t jobs, const lowering_trial *trial,
+                      wc_lowering lowering, class_list *classes, lowering_finding *finding,
+                      diagnostic *error) {
     test_case cases[MOST_CLASSES];
     case_run runs[MOST_CLASSES];
     for (size_t i = 0; i < classes->count; i++) {
@@ -59,14 +62,16 @@ static bool run_stage(const backend_options *options, uint32_t jobs, const lower
     }
     run_summary run = {.options = options, .cases = cases, .count = classes->count};
     bool finished = run_cases(&(run_plan){.jobs = jobs, .no_pack = true}, &run, error) &&
-                    (!run.incomplete || fail_with(error, EXIT_FAILED, "the run was cut short, so no profile was written"));
+                    (!run.incomplete ||
+                     fail_with(error, EXIT_FAILED, "the run was cut short, so no profile was written"));
     if (finished)
         drop_failures(trial, lowering, run.results, classes, finding);
     free(run.results);
     return finished;
 }
 
-bool qualify_lowering(const backend_options *options, uint32_t jobs, wc_lowering lowering, qualification *found, diagnostic *error) {
+bool qualify_lowering(const backend_options *options, uint32_t jobs, wc_lowering lowering,
+                      qualification *found, diagnostic *error) {
     if (!wc_profile_offers(&found->device.profile, lowering))
         return true;
     wc_profile profile = trial_profile(found, lowering);

@@ -10,6 +10,7 @@ bool probe_device(const backend_options *options, qualification *found, diagnost
 
 /* Tries the lowering in each class of MODE, on top of the profile so far, and adds the classes in which every
  * bit was right. */
-bool qualify_lowering(const backend_options *options, uint32_t jobs, wc_lowering lowering, qualification *found, diagnostic *error);
+bool qualify_lowering(const backend_options *options, uint32_t jobs, wc_lowering lowering,
+                      qualification *found, diagnostic *error);
 
 #endif

@@ -48,7 +48,8 @@ static void case_finished(void *context, const run_summary *run, size_t index) {
 static bool run_exact_path(qualify_job *job, run_summary *run, diagnostic *error) {
     printf("The exact path: %zu cases\n", run->count);
     job->bar = progress_start("cases", run->count);
-    bool ran = run_cases(&(run_plan){.jobs = job->jobs, .finished = case_finished, .context = job}, run, error);
+    bool ran =
+        run_cases(&(run_plan){.jobs = job->jobs, .finished = case_finished, .context = job}, run, error);
     progress_hide(&job->bar);
     return ran;
 }
@@ -61,7 +62,8 @@ static void print_counterexample(const counterexample *example) {
     }
     for (unsigned i = 0; i < example->input_count; i++)
         printf("%s %0*" PRIx64, i ? "" : " on", (int)example->input_digits, example->inputs[i]);
-    printf(": %0*" PRIx64 ", not %0*" PRIx64 "\n", (int)example->output_digits, example->actual, (int)example->output_digits, example->expected);
+    printf(": %0*" PRIx64 ", not %0*" PRIx64 "\n", (int)example->output_digits, example->actual,
+           (int)example->output_digits, example->expected);
 }
 
 static void print_finding(wc_lowering lowering, const lowering_finding *finding) {
@@ -90,14 +92,17 @@ static bool try_lowerings(qualify_job *job, diagnostic *error) {
 static bool write_profile(const qualify_job *job, const json_t *profile, diagnostic *error) {
     memory_pool pool = {0};
     const char *folder = job->report.out;
-    char *json = pool_format(&pool, "%s\n", (char *)pool_adopt(&pool, must_have(json_dumps(profile, JSON_INDENT(1)))));
+    char *json =
+        pool_format(&pool, "%s\n", (char *)pool_adopt(&pool, must_have(json_dumps(profile, JSON_INDENT(1)))));
     char text[WC_PROFILE_TEXT_BYTES];
     wc_profile_print(&job->found.device.profile, &job->found.device.id, text);
     bool written = file_replace(pool_format(&pool, "%s/profile.json", folder), json, strlen(json), error) &&
                    file_replace(pool_format(&pool, "%s/profile.txt", folder), text, strlen(text), error);
     pool_free(&pool);
     if (written)
-        printf("Wrote %s/profile.json for --profile, and profile.txt for the library. The file to send is report.html.\n", folder);
+        printf("Wrote %s/profile.json for --profile, and profile.txt for the library. The file to send is "
+               "report.html.\n",
+               folder);
     return written;
 }
 
@@ -110,7 +115,8 @@ static int qualify_and_report(qualify_job *job, run_summary *run) {
     if (!try_lowerings(job, &error))
         return error_report(&error);
     json_t *profile = profile_to_json(&job->found);
-    int code = write_profile(job, profile, &error) ? (int)report_run(&job->report, run, profile) : error_report(&error);
+    int code = write_profile(job, profile, &error) ? (int)report_run(&job->report, run, profile)
+                                                   : error_report(&error);
     json_decref(profile);
     return code;
 }
@@ -132,11 +138,13 @@ static int qualify_main(int argc, char **argv) {
     diagnostic error;
     case_list list = {0};
     int code;
-    if (cases_load(&job.selection, &list, &error) && probe_device(&job.options, &job.found, &error) && report_open(&job.report, &error)) {
+    if (cases_load(&job.selection, &list, &error) && probe_device(&job.options, &job.found, &error) &&
+        report_open(&job.report, &error)) {
         print_device(&job.found);
         wc_profile exact = job.found.device.profile;
         job.options.profile = &exact;
-        run_summary run = {.selection = &job.selection, .options = &job.options, .cases = list.cases, .count = list.count};
+        run_summary run = {
+            .selection = &job.selection, .options = &job.options, .cases = list.cases, .count = list.count};
         code = qualify_and_report(&job, &run);
         free(run.results);
     } else {
@@ -151,9 +159,10 @@ const command_info qualify_command = {
     .name = "qualify",
     .usage = "[PATH...] [OPTION...]",
     .summary = "Validate a device, and find the host instructions that it gets right",
-    .description = "Measures the subgroup size, runs the suites (or PATH) on the exact path, and tries each host\n"
-                   "lowering in each class of MODE. The --out folder, by default wavecheck-results, also gets\n"
-                   "profile.json, which enables only what was bit-exact. The exit code is that of the exact path.\n",
+    .description =
+        "Measures the subgroup size, runs the suites (or PATH) on the exact path, and tries each host\n"
+        "lowering in each class of MODE. The --out folder, by default wavecheck-results, also gets\n"
+        "profile.json, which enables only what was bit-exact. The exit code is that of the exact path.\n",
     .examples = "wavecheck qualify\n"
                 "wavecheck qualify --device Radeon --out radeon\n"
                 "wavecheck run --device Radeon --profile radeon/profile.json\n",

@@ -9,9 +9,23 @@
 enum { FIRST_RESULT = 8, PLAIN_ROWS = 1 << 15, VARIED_ROWS = 1 << 12, MOST_OPCODES = 4 };
 
 const wc_lowering trial_order[WC_LOWERING_COUNT] = {
-    WC_LOWERING_FLOAT_CONTROLS, WC_LOWERING_GUARDED_ADD_MUL, WC_LOWERING_GUARDED_FMA, WC_LOWERING_GUARDED_MIN_MAX, WC_LOWERING_GUARDED_F64,
-    WC_LOWERING_ADD_MUL, WC_LOWERING_FMA, WC_LOWERING_MIN_MAX, WC_LOWERING_F64, WC_LOWERING_F16, WC_LOWERING_COMPARE, WC_LOWERING_FROM_INTEGER, WC_LOWERING_TO_INTEGER,
-    WC_LOWERING_PACK_HALF, WC_LOWERING_PACK_HALF_RTZ, WC_LOWERING_UNPACK_HALF, WC_LOWERING_INT64_ATOMICS,
+    WC_LOWERING_FLOAT_CONTROLS,
+    WC_LOWERING_GUARDED_ADD_MUL,
+    WC_LOWERING_GUARDED_FMA,
+    WC_LOWERING_GUARDED_MIN_MAX,
+    WC_LOWERING_GUARDED_F64,
+    WC_LOWERING_ADD_MUL,
+    WC_LOWERING_FMA,
+    WC_LOWERING_MIN_MAX,
+    WC_LOWERING_F64,
+    WC_LOWERING_F16,
+    WC_LOWERING_COMPARE,
+    WC_LOWERING_FROM_INTEGER,
+    WC_LOWERING_TO_INTEGER,
+    WC_LOWERING_PACK_HALF,
+    WC_LOWERING_PACK_HALF_RTZ,
+    WC_LOWERING_UNPACK_HALF,
+    WC_LOWERING_INT64_ATOMICS,
 };
 
 /* Opcode 0 is a scalar one, and ends a list. */
@@ -28,7 +42,8 @@ static const isa_opcode opcodes[WC_LOWERING_COUNT][MOST_OPCODES + 1] = {
     [WC_LOWERING_UNPACK_HALF] = {OP_v_cvt_f32_f16},
     [WC_LOWERING_F16] = {OP_v_add_f16, OP_v_mul_f16, OP_v_fma_f16},
     [WC_LOWERING_F64] = {OP_v_add_f64, OP_v_mul_f64, OP_v_fma_f64},
-    [WC_LOWERING_INT64_ATOMICS] = {OP_buffer_atomic_add_x2, OP_buffer_atomic_umax_x2, OP_buffer_atomic_smin_x2},
+    [WC_LOWERING_INT64_ATOMICS] = {OP_buffer_atomic_add_x2, OP_buffer_atomic_umax_x2,
+                                   OP_buffer_atomic_smin_x2},
     [WC_LOWERING_GUARDED_MIN_MAX] = {OP_v_min_f32, OP_v_max_f32, OP_v_min3_f32, OP_v_max3_f32},
     [WC_LOWERING_GUARDED_ADD_MUL] = {OP_v_add_f32, OP_v_sub_f32, OP_v_mul_f32},
     [WC_LOWERING_GUARDED_FMA] = {OP_v_fma_f32},
@@ -57,9 +72,11 @@ static code_operand add_instruction(trial_builder *b, isa_opcode opcode, const c
     const isa_opcode_info *info = &isa_opcodes[opcode];
     uint32_t number = FIRST_RESULT + (uint32_t)b->trial->test.output_count;
     bool compares = info->dst == TYPE_NONE;
-    add_outputs(b, (case_place){compares ? PLACE_LANE_BIT : PLACE_VGPR, number}, compares ? 1 : dwords_of(info->dst));
+    add_outputs(b, (case_place){compares ? PLACE_LANE_BIT : PLACE_VGPR, number},
+                compares ? 1 : dwords_of(info->dst));
     code_operand dst = compares ? reg(REG_S0 + number) : vgpr(number);
-    emit3(&b->code, opcode, dst, sources[0], info->src[1] ? sources[1] : IMPLIED, info->src[2] ? sources[2] : IMPLIED);
+    emit3(&b->code, opcode, dst, sources[0], info->src[1] ? sources[1] : IMPLIED,
+          info->src[2] ? sources[2] : IMPLIED);
     return dst;
 }
 
@@ -109,7 +126,8 @@ static void add_code(trial_builder *b, wc_lowering lowering, trial_stage stage) 
 }
 
 const lowering_trial *trial_build(wc_lowering lowering, trial_stage stage, memory_pool *pool) {
-    static const case_place inputs[] = {{PLACE_VGPR, 0}, {PLACE_VGPR, 1}, {PLACE_VGPR, 2}, {PLACE_VGPR, 3}, {PLACE_VGPR, 4}, {PLACE_VGPR, 5}};
+    static const case_place inputs[] = {{PLACE_VGPR, 0}, {PLACE_VGPR, 1}, {PLACE_VGPR, 2},
+                                        {PLACE_VGPR, 3}, {PLACE_VGPR, 4}, {PLACE_VGPR, 5}};
     bool atomic = lowering == WC_LOWERING_INT64_ATOMICS;
     if (atomic && stage != TRIAL_PLAIN)
         return NULL;
@@ -117,7 +135,8 @@ const lowering_trial *trial_build(wc_lowering lowering, trial_stage stage, memor
     isa_target target = {WC_GFX1030, 32};
     lowering_trial *trial = pool_allocate(pool, 1, sizeof *trial);
     trial->type = atomic ? TYPE_U64 : isa_opcodes[opcodes[lowering][0]].src[0];
-    operand_set rows = trial_operands(trial->type, stage == TRIAL_PLAIN && !atomic ? PLAIN_ROWS : VARIED_ROWS, pool);
+    operand_set rows =
+        trial_operands(trial->type, stage == TRIAL_PLAIN && !atomic ? PLAIN_ROWS : VARIED_ROWS, pool);
     trial->run = (case_run){.factors = pool_copy(pool, &rows, 1, sizeof rows), .factor_count = 1};
     trial->test = case_blank(target);
 
@@ -136,7 +155,8 @@ const lowering_trial *trial_build(wc_lowering lowering, trial_stage stage, memor
 }
 
 /* The operands from v0 up to the last that the instruction reads, itself or through a product. */
-static void take_inputs(const lowering_trial *trial, const isa_inst *inst, uint32_t row, counterexample *example) {
+static void take_inputs(const lowering_trial *trial, const isa_inst *inst, uint32_t row,
+                        counterexample *example) {
     uint32_t words[6];
     run_inputs(&trial->run, row, 1, words);
     unsigned step = dwords_of(trial->type);

@@ -14,16 +14,18 @@ uint special_sum(const uint a, const uint b, const uint format, const uint mode)
 
 uint special_product(const uint a, const uint b, const uint format, const uint mode) {
     const uint first = pick(is_nan(a, format), a, b);
-    const uint infinite = pick(either_is_zero(a, b, format, mode), INVALID(format), (a ^ b) & SIGN(format) | format);
+    const uint infinite =
+        pick(either_is_zero(a, b, format, mode), INVALID(format), (a ^ b) & SIGN(format) | format);
     return pick(is_nan(first, format), pass_nan(first, format, mode), infinite);
 }
 
-#define both_finite(a, b, format) (max((a) & format, (b) & format) != format)
-#define all_finite(a, b, c, format) both_finite(max((a) & format, (b) & format), c, format)
+#define both_finite(a, b, format) (max(format & (a), format & (b)) != format)
+#define all_finite(a, b, c, format) both_finite(max(format & (a), format & (b)), c, format)
 
 // Infinity times zero outranks a NaN addend.
 uint special_fma(const uint a, const uint b, const uint c, const uint format, const uint mode) {
-    return special_sum(pick(both_finite(a, b, format), 0u, special_product(a, b, format, mode)), c, format, mode);
+    return special_sum(pick(both_finite(a, b, format), 0u, special_product(a, b, format, mode)), c, format,
+                       mode);
 }
 
 uint float_add(const uint a, const uint b, const uint format, const uint mode) {
@@ -40,7 +42,8 @@ uint float_add(const uint a, const uint b, const uint format, const uint mode) {
 
 uint float_mul(const uint a, const uint b, const uint format, const uint mode) {
     const Number64 product = exact_product(unpack(a, format, mode), unpack(b, format, mode));
-    return pick(both_finite(a, b, format), round_pack(narrow(product), format, mode), special_product(a, b, format, mode));
+    return pick(both_finite(a, b, format), round_pack(narrow(product), format, mode),
+                special_product(a, b, format, mode));
 }
 
 Number fused(const Number a, const Number b, const Number c, const uint direction) {
@@ -48,9 +51,12 @@ Number fused(const Number a, const Number b, const Number c, const uint directio
 }
 
 // (a * b + c) * 2^power, rounded once.
-uint scaled_fma(const uint a, const uint b, const uint c, const int power, const uint format, const uint mode) {
-    const Number sum = fused(unpack(a, format, mode), unpack(b, format, mode), unpack(c, format, mode), ROUNDING(format, mode));
-    const uint rounded = round_pack(Number(sum.negative, sum.exponent + power, sum.significand), format, mode);
+uint scaled_fma(const uint a, const uint b, const uint c, const int power, const uint format,
+                const uint mode) {
+    const Number sum = fused(unpack(a, format, mode), unpack(b, format, mode), unpack(c, format, mode),
+                             ROUNDING(format, mode));
+    const uint rounded =
+        round_pack(Number(sum.negative, sum.exponent + power, sum.significand), format, mode);
     return pick(all_finite(a, b, c, format), rounded, special_fma(a, b, c, format, mode));
 }
 
@@ -76,14 +82,17 @@ uint pass_special(const uint x, const uint format, const uint mode) {
 
 uint float_ldexp(const uint x, const uint power, const uint format, const uint mode) {
     const Number n = unpack(x, format, mode);
-    const uint scaled = round_pack(Number(n.negative, n.exponent + limit_power(power), n.significand), format, mode);
+    const uint scaled =
+        round_pack(Number(n.negative, n.exponent + limit_power(power), n.significand), format, mode);
     return pick(is_finite(x, format), scaled, pass_special(x, format, mode));
 }
 
 uint float_frexp_mant(const uint x, const uint format, const uint mode) {
     const uint significand = unpack(x, format, mode).significand;
-    const uint halved = ONE(format) - 2u * MIN_NORMAL(format) + (significand >> (31u - FRACTION_BITS(format)));
-    return pick(is_finite(x, format), x & SIGN(format) | pick(significand == 0u, 0u, halved), pass_special(x, format, mode));
+    const uint halved =
+        ONE(format) - 2u * MIN_NORMAL(format) + (significand >> (31u - FRACTION_BITS(format)));
+    return pick(is_finite(x, format), x & SIGN(format) | pick(significand == 0u, 0u, halved),
+                pass_special(x, format, mode));
 }
 
 uint frexp_exponent(const Number n, const uint format) {

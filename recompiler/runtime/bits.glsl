@@ -10,10 +10,14 @@
 // costs lavapipe ten times as long to compile.
 #define pick_by(index, bit, a, b) pick128((index & bit) != 0u, a, b)
 #define look_up2(table, first, index) pick_by(index, 1u, table[first + 1], table[first])
-#define look_up4(table, first, index) pick_by(index, 2u, look_up2(table, first + 2, index), look_up2(table, first, index))
-#define look_up8(table, first, index) pick_by(index, 4u, look_up4(table, first + 4, index), look_up4(table, first, index))
-#define look_up16(table, first, index) pick_by(index, 8u, look_up8(table, first + 8, index), look_up8(table, first, index))
-#define look_up32(table, first, index) pick_by(index, 16u, look_up16(table, first + 16, index), look_up16(table, first, index))
+#define look_up4(table, first, index) \
+    pick_by(index, 2u, look_up2(table, first + 2, index), look_up2(table, first, index))
+#define look_up8(table, first, index) \
+    pick_by(index, 4u, look_up4(table, first + 4, index), look_up4(table, first, index))
+#define look_up16(table, first, index) \
+    pick_by(index, 8u, look_up8(table, first + 8, index), look_up8(table, first, index))
+#define look_up32(table, first, index) \
+    pick_by(index, 16u, look_up16(table, first + 16, index), look_up16(table, first, index))
 
 // The bits that a shift by `count`, below 32, moves into the next word.
 #define spill_up(word, count) ((word) >> 1 >> (31u - (count)))

@@ -14,8 +14,10 @@ uint convert(const uint x, const uint from, const uint to, const uint mode) {
 
 uint f16_to_f32(const uint x, const uint mode) {
     const Number n = unpack(x, F16, mode);
-    const uint finite = pick(n.significand == 0u, 0u, (uint(n.exponent + BIAS(F32) - 1) << 23) + (n.significand >> 8));
-    return pick(is_finite(x, F16), x >> 15 << 31 | finite, convert_special(pass_special(x, F16, mode), F16, F32));
+    const uint finite =
+        pick(n.significand == 0u, 0u, (uint(n.exponent + BIAS(F32) - 1) << 23) + (n.significand >> 8));
+    return pick(is_finite(x, F16), x >> 15 << 31 | finite,
+                convert_special(pass_special(x, F16, mode), F16, F32));
 }
 
 // It quiets a NaN in every mode.
@@ -76,7 +78,8 @@ uint f32_to_u8(const uint x) {
 }
 
 // [0, 1] or [-1, 1] to the nearest multiple of 1 / highest, ties to even. A NaN gives 0. highest < 2^31.
-uint float_to_norm(const uint x, const uint highest, const bool is_signed, const uint format, const uint mode) {
+uint float_to_norm(const uint x, const uint highest, const bool is_signed, const uint format,
+                   const uint mode) {
     const Number n = unpack(min(magnitude(x, format), ONE(format)), format, mode);
     const uvec2 scaled = jam64(multiply64(n.significand, highest << 1), uint(-n.exponent));
     const uint size = scaled.y + round_increment(scaled.y, scaled.x, false, NEAREST);
@@ -87,7 +90,8 @@ uint float_to_norm(const uint x, const uint highest, const bool is_signed, const
 
 // v_fma_mixlo_f16 and v_fma_mixhi_f16, on sources widened to f32. The sum is rounded once.
 uint f16_from_fma(const uint a, const uint b, const uint c, const uint mode) {
-    const Number sum = fused(unpack(a, F32, mode), unpack(b, F32, mode), unpack(c, F32, mode), ROUNDING(F16, mode));
+    const Number sum =
+        fused(unpack(a, F32, mode), unpack(b, F32, mode), unpack(c, F32, mode), ROUNDING(F16, mode));
     const uint special = special_fma(a, b, c, F32, mode | MODE_IEEE);
     return pick(all_finite(a, b, c, F32), round_pack(sum, F16, mode), convert_special(special, F32, F16));
 }
@@ -110,12 +114,15 @@ uint f32_dot2(const uint a, const uint b, const uint c) {
     const bool low_is_less = low.exponent < high.exponent;
     const Number64 lesser = pick_number(low_is_less, low, high);
     const bool addend_is_least = addend.exponent < lesser.exponent;
-    const Number64 partial = exact_sum(pick_number(low_is_less, high, low), pick_number(addend_is_least, lesser, addend), NEAREST);
+    const Number64 partial =
+        exact_sum(pick_number(low_is_less, high, low), pick_number(addend_is_least, lesser, addend), NEAREST);
     const Number64 sum = exact_sum(partial, pick_number(addend_is_least, addend, lesser), NEAREST);
 
     const uint high_special = pick(both_finite(a1, b1, F16), 0u, special_product(a1, b1, F16, mode));
     const uint products = special_fma(a0, b0, high_special, F16, mode);
     const bool products_are_finite = all_finite(a0, b0, high_special, F16);
-    const uint special = special_sum(pick(products_are_finite, 0u, convert_special(products, F16, F32)), c, F32, mode);
-    return pick(pick(products_are_finite, is_finite(c, F32), false), round_pack(narrow(sum), F32, mode), special);
+    const uint special =
+        special_sum(pick(products_are_finite, 0u, convert_special(products, F16, F32)), c, F32, mode);
+    return pick(pick(products_are_finite, is_finite(c, F32), false), round_pack(narrow(sum), F32, mode),
+                special);
 }

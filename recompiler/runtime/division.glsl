@@ -6,11 +6,13 @@
 
 // v_div_scale's mask: whether v_div_fmas must undo a scaling. For f64 it takes the high words.
 bool div_needs_rescale(const uint denominator, const uint numerator, const uint format) {
-    return abs(exponent_field(numerator, format) - exponent_field(denominator, format)) >= DIVISION_GAP(format);
+    return abs(exponent_field(numerator, format) - exponent_field(denominator, format)) >=
+           DIVISION_GAP(format);
 }
 
 // An extreme quotient is brought into range by scaling one operand, and extreme operands by scaling both.
-uint div_scale_power(const bool is_denominator, const uint denominator, const uint numerator, const uint format) {
+uint div_scale_power(const bool is_denominator, const uint denominator, const uint numerator,
+                     const uint format) {
     const int up = DIVISION_POWER(format);
     const int below = exponent_field(denominator, format), above = exponent_field(numerator, format);
     const bool huge_denominator = below >= 2 * BIAS(format) - 1;
@@ -25,7 +27,8 @@ uint div_scale_power(const bool is_denominator, const uint denominator, const ui
 // It never quiets a NaN.
 uint f32_div_scale(const uint x, const uint denominator, const uint numerator, const uint mode) {
     const uint power = div_scale_power(x == denominator, denominator, numerator, F32);
-    return pick(either_is_zero(denominator, numerator, F32, mode), INVALID(F32), float_ldexp(x, power, F32, mode & ~MODE_IEEE));
+    return pick(either_is_zero(denominator, numerator, F32, mode), INVALID(F32),
+                float_ldexp(x, power, F32, mode & ~MODE_IEEE));
 }
 
 uvec2 f64_div_scale(const uvec2 x, const uvec2 denominator, const uvec2 numerator, const uint mode) {
@@ -36,7 +39,8 @@ uvec2 f64_div_scale(const uvec2 x, const uvec2 denominator, const uvec2 numerato
 
 // The addend is the quotient so far, so its size tells which way it was scaled.
 int div_fmas_power(const uint addend, const bool rescale, const uint format) {
-    return pick(rescale, pick((addend & format) > ONE(format), DIVISION_POWER(format), -DIVISION_POWER(format)), 0);
+    return pick(rescale,
+                pick((addend & format) > ONE(format), DIVISION_POWER(format), -DIVISION_POWER(format)), 0);
 }
 
 uint f32_div_fmas(const uint a, const uint b, const uint c, const bool rescale, const uint mode) {
@@ -48,7 +52,8 @@ uvec2 f64_div_fmas(const uvec2 a, const uvec2 b, const uvec2 c, const bool resca
 }
 
 // For all three formats: an f16 or an f32 is the high word of a pair whose low word is 0.
-uvec2 div_fixup(const uvec2 quotient, const uvec2 denominator, const uvec2 numerator, const uint format, const uint mode) {
+uvec2 div_fixup(const uvec2 quotient, const uvec2 denominator, const uvec2 numerator, const uint format,
+                const uint mode) {
     const uint below = flush_input(magnitude(f64_head(denominator), format), format, mode);
     const uint above = flush_input(magnitude(f64_head(numerator), format), format, mode);
     const uint sign = (denominator.y ^ numerator.y) & SIGN(format);
@@ -56,11 +61,13 @@ uvec2 div_fixup(const uvec2 quotient, const uvec2 denominator, const uvec2 numer
     const uint low_ones = pick(format == F64, ~0u, 0u);
 
     const uint limit = overflow(negative, format, mode);
-    const uvec2 ordinary = pick64(is_finite(quotient.y, format), uvec2(quotient.x, magnitude(quotient.y, format)),
-                                  uvec2(pick(limit == format, 0u, low_ones), limit));
+    const uvec2 ordinary =
+        pick64(is_finite(quotient.y, format), uvec2(quotient.x, magnitude(quotient.y, format)),
+               uvec2(pick(limit == format, 0u, low_ones), limit));
     const int gap = exponent_field(above, format) - exponent_field(below, format);
     const bool vanishes = gap < pick(format == F32, -150, -1075);
-    const uint least = uint(pick(KEEPS_RESULTS(format, mode), rounds_away(negative, ROUNDING(format, mode)), false));
+    const uint least =
+        uint(pick(KEEPS_RESULTS(format, mode), rounds_away(negative, ROUNDING(format, mode)), false));
     const uvec2 finite = pick64(vanishes, uvec2(least & low_ones, least & ~low_ones), ordinary);
 
     const bool infinite = pick(below == 0u, true, above == format);

@@ -1,4 +1,5 @@
-// f64 arithmetic, on (low, high) words. It shares its rules for NaNs and infinities with the narrower formats.
+// f64 arithmetic, on (low, high) words. It shares its rules for NaNs and infinities with the narrower
+// formats.
 
 // The high word, with bit 0 set if the low word is not 0. As a float of format F64 it is of the same class.
 uint f64_head(const uvec2 x) {
@@ -62,9 +63,12 @@ uvec2 f64_round_pack(const Number64 n, const uint mode) {
     const uvec2 significand = gradual ? jam64(n.significand, uint(max(1 - field, 0))) : n.significand;
     const uvec2 kept = shift_right64(significand, 11u);
     const uint increment = round_increment(kept.x, significand.x << 21, n.negative, ROUNDING(F64, mode));
-    const uvec2 raised = add64(kept, uvec2(increment, uint(clamp(field, pick(gradual, 1, -1), 2047) + 1) << 20));
-    const uvec2 limited = pick64(raised.y >= F64 + 2u * unit, f64_overflow(n.negative, mode), uvec2(raised.x, raised.y - 2u * unit));
-    return pick64(raised.y < pick(gradual, 0u, 3u * unit), uvec2(0u), limited) | uvec2(0u, pick(n.negative, SIGN(F64), 0u));
+    const uvec2 raised =
+        add64(kept, uvec2(increment, uint(clamp(field, pick(gradual, 1, -1), 2047) + 1) << 20));
+    const uvec2 limited = pick64(raised.y >= F64 + 2u * unit, f64_overflow(n.negative, mode),
+                                 uvec2(raised.x, raised.y - 2u * unit));
+    return pick64(raised.y < pick(gradual, 0u, 3u * unit), uvec2(0u), limited) |
+           uvec2(0u, pick(n.negative, SIGN(F64), 0u));
 }
 
 uvec2 f64_add(const uvec2 a, const uvec2 b, const uint mode) {
@@ -91,7 +95,8 @@ uvec4 f64_product(const Number64 a, const Number64 b) {
 
 uvec2 f64_mul(const uvec2 a, const uvec2 b, const uint mode) {
     const Number64 x = f64_unpack(a, mode), y = f64_unpack(b, mode);
-    const Number64 product = normalize128(x.negative != y.negative, x.exponent + y.exponent + 3, f64_product(x, y));
+    const Number64 product =
+        normalize128(x.negative != y.negative, x.exponent + y.exponent + 3, f64_product(x, y));
     return pick64(both_finite(a.y, b.y, F64), f64_round_pack(product, mode), f64_special_product(a, b, mode));
 }
 
@@ -106,8 +111,10 @@ uvec2 f64_scaled_fma(const uvec2 a, const uvec2 b, const uvec2 c, const int powe
     const uvec4 aligned = jam128(pick128(swap, product, addend), uint(abs(gap)));
     const uvec4 sum = add128(pick128(swap, addend, product), negate128_if(opposed, aligned));
     const bool crossed = int(sum.w) < 0;
-    const bool negative = sum_is_negative((z.negative != (opposed && !swap)) != crossed, opposed, sum == uvec4(0u), ROUNDING(F64, mode));
-    const Number64 n = normalize128(negative, z.exponent + max(gap, 0) + 3 + power, negate128_if(crossed, sum));
+    const bool negative = sum_is_negative((z.negative != (opposed && !swap)) != crossed, opposed,
+                                          sum == uvec4(0u), ROUNDING(F64, mode));
+    const Number64 n =
+        normalize128(negative, z.exponent + max(gap, 0) + 3 + power, negate128_if(crossed, sum));
     return pick64(all_finite(a.y, b.y, c.y, F64), f64_round_pack(n, mode), f64_special_fma(a, b, c, mode));
 }
 
@@ -117,14 +124,16 @@ uvec2 f64_fma(const uvec2 a, const uvec2 b, const uvec2 c, const uint mode) {
 
 uvec2 f64_ldexp(const uvec2 x, const uint power, const uint mode) {
     const Number64 n = f64_unpack(x, mode);
-    const uvec2 scaled = f64_round_pack(Number64(n.negative, n.exponent + limit_power(power), n.significand), mode);
+    const uvec2 scaled =
+        f64_round_pack(Number64(n.negative, n.exponent + limit_power(power), n.significand), mode);
     return pick64(is_finite(x.y, F64), scaled, f64_pass_special(x, mode));
 }
 
 uvec2 f64_frexp_mant(const uvec2 x, const uint mode) {
     const uvec2 significand = shift_right64(f64_unpack(x, mode).significand, 11u);
     const uint exponent = pick(significand.y == 0u, 0u, ONE(F64) - 2u * MIN_NORMAL(F64));
-    return pick64(is_finite(x.y, F64), uvec2(significand.x, x.y & SIGN(F64) | exponent + significand.y), f64_pass_special(x, mode));
+    return pick64(is_finite(x.y, F64), uvec2(significand.x, x.y & SIGN(F64) | exponent + significand.y),
+                  f64_pass_special(x, mode));
 }
 
 uint f64_frexp_exp(const uvec2 x, const uint mode) {
@@ -139,7 +148,8 @@ uvec2 f64_round(const uvec2 x, const uint direction, const uint mode) {
     const uvec2 to_even = shift_right64(add64(below_point, uvec2(odd, 0u)), 1u);
     const uvec2 directed = pick64(rounds_away(is_negative(x.y, F64), direction), below_point, uvec2(0u));
     const uvec2 whole = add64(x, pick64(direction == NEAREST, to_even, directed)) & ~below_point;
-    return pick64(exponent < 0, uvec2(0u, round_small(f64_head(x), direction, F64, mode)), f64_pass_special(whole, mode));
+    return pick64(exponent < 0, uvec2(0u, round_small(f64_head(x), direction, F64, mode)),
+                  f64_pass_special(whole, mode));
 }
 
 uvec2 f64_fract(const uvec2 x, const uint mode) {
@@ -151,7 +161,8 @@ uvec2 f64_fract(const uvec2 x, const uint mode) {
 uvec2 f64_omod(const uvec2 x, const uint omod, const uint mode) {
     const uint high = float_omod(x.y, omod, F64, mode);
     const bool overflowed = pick(omod == 3u, false, magnitude(x.y, F64) + omod * MIN_NORMAL(F64) >= F64);
-    const uint low = pick(overflowed, f64_overflow(is_negative(x.y, F64), mode).x, pick(is_zero(high, F64), 0u, x.x));
+    const uint low =
+        pick(overflowed, f64_overflow(is_negative(x.y, F64), mode).x, pick(is_zero(high, F64), 0u, x.x));
     return pick64(pick(OMOD_ACTS(F64, mode), is_finite(x.y, F64), false), uvec2(low, high), x);
 }
 
@@ -183,7 +194,8 @@ uvec2 f64_max(const uvec2 a, const uvec2 b, const uint mode) {
 bool f64_compare(const uvec2 a, const uvec2 b, const uint relations, const uint mode) {
     const uint x = f64_head(a), y = f64_head(b);
     const bool zeros = flush_input(magnitude(x | y, F64), F64, mode) == 0u;
-    return relation_is_in(relations, either_is_nan(x, y, F64), pick(zeros, true, a == b), f64_ranks_below(a, b));
+    return relation_is_in(relations, either_is_nan(x, y, F64), pick(zeros, true, a == b),
+                          f64_ranks_below(a, b));
 }
 
 uvec2 f32_to_f64(const uint x, const uint mode) {
@@ -204,6 +216,7 @@ uvec2 f64_from_integer(const uint x, const bool is_signed) {
 
 uint f64_to_integer(const uvec2 x, const uint highest, const bool is_signed) {
     const Number64 n = f64_unpack(x, 0u);
-    const uint whole = to_integer(Number(n.negative, n.exponent, n.significand.y), TOWARD_ZERO, highest, is_signed);
+    const uint whole =
+        to_integer(Number(n.negative, n.exponent, n.significand.y), TOWARD_ZERO, highest, is_signed);
     return pick(is_nan(f64_head(x), F64), 0u, whole);
 }

@@ -1,5 +1,6 @@
-// The host's own float instructions. Vulkan leaves their NaNs, denormals and often their rounding to the driver,
-// so a module calls these only where its profile allows. `precise` keeps a driver from fusing or simplifying.
+// The host's own float instructions. Vulkan leaves their NaNs, denormals and often their rounding to the
+// driver, so a module calls these only where its profile allows. `precise` keeps a driver from fusing or
+// simplifying.
 
 #define as_f16(bits) unpackFloat2x16(bits).x
 #define as_f32(bits) uintBitsToFloat(bits)

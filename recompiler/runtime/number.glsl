@@ -16,11 +16,11 @@ const uint F64 = 0x7ff00000u;
 #define INVALID(format) (SIGN(format) | format | QUIET(format))
 
 #define magnitude(x, format) ((x) & (SIGN(format) - 1u))
-#define exponent_field(x, format) int(((x) & format) >> FRACTION_BITS(format))
-#define is_negative(x, format) (((x) & SIGN(format)) != 0u)
+#define exponent_field(x, format) int((format & (x)) >> FRACTION_BITS(format))
+#define is_negative(x, format) ((SIGN(format) & (x)) != 0u)
 #define is_nan(x, format) (magnitude(x, format) > format)
 #define is_infinite(x, format) (magnitude(x, format) == format)
-#define is_finite(x, format) (((x) & format) != format)
+#define is_finite(x, format) ((format & (x)) != format)
 #define is_zero(x, format) (magnitude(x, format) == 0u)
 
 const uint NEAREST = 0u, UPWARD = 1u, DOWNWARD = 2u, TOWARD_ZERO = 3u;
@@ -36,7 +36,7 @@ const uint MODE_FP16_OVFL = 0x800000u;
 #define ROUNDING(format, mode) (MODE_FIELDS(format, mode) & 3u)
 #define KEEPS_INPUTS(format, mode) ((MODE_FIELDS(format, mode) & 0x10u) != 0u)
 #define KEEPS_RESULTS(format, mode) ((MODE_FIELDS(format, mode) & 0x20u) != 0u)
-#define with_rounding(mode, direction) ((mode) & ~MODE_ROUNDING | (direction) * 5u)
+#define with_rounding(mode, direction) ((mode) & ~MODE_ROUNDING | 5u * (direction))
 
 #define rounds_away(negative, direction) (direction == pick(negative, DOWNWARD, UPWARD))
 
@@ -126,7 +126,8 @@ uint round_pack(const Number n, const uint format, const uint mode) {
     const uint rounded =
         kept + round_increment(kept, significand << (point + 1u), n.negative, ROUNDING(format, mode));
     // Two binades too high, so that what lies below the range is still positive.
-    const uint raised = (uint(clamp(field, pick(gradual, 1, -1), int(format >> point)) + 1) << point) + rounded;
+    const uint raised =
+        (uint(clamp(field, pick(gradual, 1, -1), int(format >> point)) + 1) << point) + rounded;
     const uint limited = min(raised - 2u * unit, overflow(n.negative, format, mode));
     return pick(raised < pick(gradual, 0u, 3u * unit), 0u, limited) | pick(n.negative, SIGN(format), 0u);
 }
@@ -150,11 +151,14 @@ bool sum_is_negative(const bool negative, const bool opposed, const bool zero, c
 
 // Exact but for the jam, if the lowest three bits of each significand are 0.
 Number64 exact_sum(const Number64 a, const Number64 b, const uint direction) {
-    const bool swap = pick(a.exponent == b.exponent, less64(a.significand, b.significand), a.exponent < b.exponent);
+    const bool swap =
+        pick(a.exponent == b.exponent, less64(a.significand, b.significand), a.exponent < b.exponent);
     const bool opposed = a.negative != b.negative;
     const uvec2 large = shift_right64(pick64(swap, b.significand, a.significand), 1u);
-    const uvec2 small = jam64(pick64(swap, a.significand, b.significand), uint(abs(a.exponent - b.exponent) + 1));
+    const uvec2 small =
+        jam64(pick64(swap, a.significand, b.significand), uint(abs(a.exponent - b.exponent) + 1));
     const uvec2 sum = add64(large, negate64_if(opposed, small));
-    const bool negative = sum_is_negative(pick(swap, b.negative, a.negative), opposed, (sum.x | sum.y) == 0u, direction);
+    const bool negative =
+        sum_is_negative(pick(swap, b.negative, a.negative), opposed, (sum.x | sum.y) == 0u, direction);
     return normalize64(negative, max(a.exponent, b.exponent) + 1, sum);
 }

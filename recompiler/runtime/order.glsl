@@ -9,8 +9,8 @@ int rank(const uint x, const uint format) {
 #define either_is_nan(a, b, format) (max(magnitude(a, format), magnitude(b, format)) > format)
 #define is_signalling(x, format) (magnitude(x, format) - format - 1u < QUIET(format) - 1u)
 
-// Whether min or max gives its second operand, which is `better` if both are numbers. A NaN loses to a number,
-// and of two the first wins. In IEEE mode a signalling NaN beats everything.
+// Whether min or max gives its second operand, which is `better` if both are numbers. A NaN loses to a
+// number, and of two the first wins. In IEEE mode a signalling NaN beats everything.
 bool prefers_second(const uint a, const uint b, const bool better, const uint format, const uint mode) {
     const bool usual = pick(is_nan(b, format), false, pick(is_nan(a, format), true, better));
     const bool strict = pick(is_signalling(a, format), false, pick(is_signalling(b, format), true, usual));
@@ -49,7 +49,8 @@ bool relation_is_in(const uint relations, const bool unordered, const bool equal
 
 bool float_compare(const uint a, const uint b, const uint relations, const uint format, const uint mode) {
     const bool zeros = flush_input(magnitude(a | b, format), format, mode) == 0u;
-    return relation_is_in(relations, either_is_nan(a, b, format), pick(zeros, true, a == b), rank(a, format) < rank(b, format));
+    return relation_is_in(relations, either_is_nan(a, b, format), pick(zeros, true, a == b),
+                          rank(a, format) < rank(b, format));
 }
 
 // GCN's legacy min and max are a compare and a select.

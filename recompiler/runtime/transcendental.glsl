@@ -42,7 +42,8 @@ uvec2 inverse_polynomial(const uvec4 c, const uint significand, const uint extra
     const uint u = significand >> 8 & 0x3ffffu;
     const uint linear = (product24(c.y, u, 14u - extra) + (2u << extra) - 1u) >> (1u + extra);
     const uint curve = (c.z << (8u + extra)) - round_off(c.w * (4u * u + 1u), 12u - extra);
-    return polynomial_sum((c.x << 3) - linear, int(product24(curve, square24(u >> 1 << 15), 23u) << (1u - extra)));
+    return polynomial_sum((c.x << 3) - linear,
+                          int(product24(curve, square24(u >> 1 << 15), 23u) << (1u - extra)));
 }
 
 uvec2 rcp_polynomial(const Number n) {
@@ -67,7 +68,7 @@ uvec2 sqrt_polynomial(const Number n) {
 
 // x has been flushed. The next three give the result for a zero, an infinity or a number out of the domain.
 #define is_regular(x, format) (magnitude(x, format) - 1u < format - 1u)
-#define is_regular_and_positive(x, format) ((x) - 1u < format - 1u)
+#define is_regular_and_positive(x, format) ((x)-1u < format - 1u)
 
 uint rcp_special(const uint x, const uint format) {
     return x ^ format;
@@ -112,9 +113,12 @@ uvec2 f64_inverse_bias(const uvec2 y, const bool exact) {
     return pick64(exact, uvec2(0u, 1u << 29), uvec2(y.x, y.y + 4u));
 }
 
-uvec2 f64_from_polynomial(const uvec2 x, const bool regular, const uvec2 y, const int power, const uint special, const uint mode) {
-    const uvec2 number = f64_round_pack(normalize64(is_negative(x.y, F64), power + 2, y), with_rounding(mode, NEAREST));
-    return pick64(is_nan(f64_head(x), F64), f64_pass_special(x, mode), pick64(regular, number, uvec2(0u, special)));
+uvec2 f64_from_polynomial(const uvec2 x, const bool regular, const uvec2 y, const int power,
+                          const uint special, const uint mode) {
+    const uvec2 number =
+        f64_round_pack(normalize64(is_negative(x.y, F64), power + 2, y), with_rounding(mode, NEAREST));
+    return pick64(is_nan(f64_head(x), F64), f64_pass_special(x, mode),
+                  pick64(regular, number, uvec2(0u, special)));
 }
 
 uvec2 f64_rcp(const uvec2 x, const uint mode) {
@@ -127,14 +131,17 @@ uvec2 f64_rcp(const uvec2 x, const uint mode) {
 uvec2 f64_rsq(const uvec2 x, const uint mode) {
     const uint head = flush_input(f64_head(x), F64, mode);
     const Number n = narrow(f64_unpack(x, mode));
-    const uvec2 y = f64_inverse_bias(rsq_polynomial(n), (n.significand >> 8 | uint(n.exponent & 1)) == 1u << 23);
-    return f64_from_polynomial(x, is_regular_and_positive(head, F64), y, -(n.exponent >> 1), rsq_special(head, F64), mode);
+    const uvec2 y =
+        f64_inverse_bias(rsq_polynomial(n), (n.significand >> 8 | uint(n.exponent & 1)) == 1u << 23);
+    return f64_from_polynomial(x, is_regular_and_positive(head, F64), y, -(n.exponent >> 1),
+                               rsq_special(head, F64), mode);
 }
 
 uvec2 f64_sqrt(const uvec2 x, const uint mode) {
     const uint head = flush_input(f64_head(x), F64, mode);
     const Number n = narrow(f64_unpack(x, mode));
-    return f64_from_polynomial(x, is_regular_and_positive(head, F64), sqrt_polynomial(n), n.exponent >> 1, sqrt_special(head, F64), mode);
+    return f64_from_polynomial(x, is_regular_and_positive(head, F64), sqrt_polynomial(n), n.exponent >> 1,
+                               sqrt_special(head, F64), mode);
 }
 
 // ---- log and exp, to base 2 ----
@@ -160,11 +167,14 @@ uint f32_log(const uint a, const uint mode) {
     const uint quadratic = product24(curve, square, 23u);
 
     // Each of the three is a 64-bit signed number; the usual one has 32 bits after the point.
-    const uvec2 usual = uvec2(((c.x + (linear >> 3)) << 2) - ((quadratic + 7u) >> 3), exponent_field(x, F32) - BIAS(F32));
+    const uvec2 usual =
+        uvec2(((c.x + (linear >> 3)) << 2) - ((quadratic + 7u) >> 3), exponent_field(x, F32) - BIAS(F32));
     const uint just_above = c.x + (linear << 2) - quadratic;
-    const uint just_below = linear + shift_right64(add64(multiply64(curve, square), uvec2(0x3ffffffu, 0u)), 26u).x - c.x;
+    const uint just_below =
+        linear + shift_right64(add64(multiply64(curve, square), uvec2(0x3ffffffu, 0u)), 26u).x - c.x;
     const bool negative = x < ONE(F32);
-    const uvec2 size = pick64(close, uvec2(pick(above, just_above, just_below), 0u), negate64_if(negative, usual));
+    const uvec2 size =
+        pick64(close, uvec2(pick(above, just_above, just_below), 0u), negate64_if(negative, usual));
     const int exponent = pick(close, pick(above, 28, 29) - int(n), 31);
     const uint y = round_pack(narrow(normalize64(negative, exponent, size)), F32, DOWNWARD) + uint(above);
 
@@ -179,7 +189,8 @@ Number power_of_two(const Number n) {
     const uvec4 c = look_up32(EXP_ROWS, 0, row);
     const uint u = t.x >> 3 & 0xffffffu;
     const uint curve = round_off((c.z << 7) + c.w * (u >> 6), 7u);
-    const uvec2 y = polynomial_sum((c.x << 1) + (product24(c.y, u, 23u) & ~1u), int(product24(curve, square24(u >> 6 << 14), 23u)));
+    const uvec2 y = polynomial_sum((c.x << 1) + (product24(c.y, u, 23u) & ~1u),
+                                   int(product24(curve, square24(u >> 6 << 14), 23u)));
     return polynomial_number(false, y, int(t.y));
 }
 
@@ -194,14 +205,16 @@ uint float_exp(const uint x, const uint format, const uint mode) {
 
 // ---- sin and cos, of an argument in turns ----
 
-// The first two rows of the sine, which keep more bits. u and v are the argument and its ones' complement form.
+// The first two rows of the sine, which keep more bits. u and v are the argument and its ones' complement
+// form.
 Number small_sine(const uvec4 c, const uint curve, const uint u, const uint v) {
     const bool first = c.x == 0u;
     const uint n = pick(first, zoom(u, 23), 0u);
     const bool borrows = pick(u == v, false, u << n << 12 == 0u);
     const uint first_argument = (u << (n + 4u)) - pick(borrows, pick(zoom(u, 24) == n, 16u, 1u), 0u);
     const uint second_argument = min((v + 2u) & ~3u, v & 0xc00000u | 0x3ffffcu) << 4;
-    const uint linear = multiply64(c.y << 10, pick(first, first_argument, second_argument)).y & pick(first, ~0u, ~3u);
+    const uint linear =
+        multiply64(c.y << 10, pick(first, first_argument, second_argument)).y & pick(first, ~0u, ~3u);
     const uint quadratic = round_off64(multiply64(curve, square24(v >> 7 << 15 << n) >> n), 23u);
     return normalize32(false, -3 - int(n), (c.x << 8) + (linear << 2) - quadratic);
 }
@@ -222,12 +235,14 @@ uint sine(const Number x, const uint quarters) {
     const uint curve = (c.z << 7) + pick(falls, -bend, bend);
     const uint linear = product24(c.y, min((v + 8u) >> 4, 0xfffffu), 17u);
     const uint quadratic = (product24(curve, square24(v >> 7 << 15), 23u) + 63u) >> 6 << 1;
-    const uint usual = pick(complement < pick(falls, 91u << 9, 0u), 1u << 29, (c.x << 3) + pick(falls, -linear, linear) - quadratic);
+    const uint usual = pick(complement < pick(falls, 91u << 9, 0u), 1u << 29,
+                            (c.x << 3) + pick(falls, -linear, linear) - quadratic);
     const Number small = small_sine(c, curve, v + mirrored, v);
     const Number large = normalize32(false, 2, usual);
     const bool is_small = row < 2u;
-    const Number y = Number(x.negative != (phase << 1 >= 0x80000000u), pick(is_small, small.exponent, large.exponent),
-                            pick(is_small, small.significand, large.significand));
+    const Number y =
+        Number(x.negative != (phase << 1 >= 0x80000000u), pick(is_small, small.exponent, large.exponent),
+               pick(is_small, small.significand, large.significand));
     return pick((d | of_cosine) == 0u, 0u, round_pack(y, F32, TOWARD_ZERO));
 }
 
@@ -235,18 +250,20 @@ uint sine(const Number x, const uint quarters) {
 uint f32_sin(const uint x, const uint mode) {
     const Number n = unpack(x, F32, mode);
     const Number64 product = exact_product(n, unpack(0x40c90fd5u, F32, 0u));
-    const uint y = pick(magnitude(x, F32) < 0x39c00000u, round_pack(narrow(product), F32, with_rounding(mode, NEAREST)), sine(n, 0u));
+    const uint y = pick(magnitude(x, F32) < 0x39c00000u,
+                        round_pack(narrow(product), F32, with_rounding(mode, NEAREST)), sine(n, 0u));
     return unless_nan(x, pick(is_finite(x, F32), y, INVALID(F32)), mode);
 }
 
 uint f32_cos(const uint x, const uint mode) {
-    return unless_nan(x, pick(is_finite(x, F32), sine(unpack(magnitude(x, F32), F32, 0u), 1u), INVALID(F32)), mode);
+    return unless_nan(x, pick(is_finite(x, F32), sine(unpack(magnitude(x, F32), F32, 0u), 1u), INVALID(F32)),
+                      mode);
 }
 
 // ---- f16, and GCN's variants ----
 
-// But for exp, an f16 form is the f32 one on the widened input, rounded to nearest even. FP16_OVFL caps every infinity that
-// comes of a finite input.
+// But for exp, an f16 form is the f32 one on the widened input, rounded to nearest even. FP16_OVFL caps every
+// infinity that comes of a finite input.
 uint f16_from_transcendental(const uint y, const uint x, const uint mode) {
     const uint narrowed = convert(y, F32, F16, with_rounding(mode, NEAREST));
     const bool capped = pick((mode & MODE_FP16_OVFL) != 0u, is_finite(x, F16), false);

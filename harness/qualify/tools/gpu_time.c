@@ -7,8 +7,8 @@
 #include "harness/command/command.h"
 #include "harness/program/builder.h"
 #include "harness/qualify/qualify.h"
-#include <stdlib.h>
 #include "harness/support/random.h"
+#include <stdlib.h>
 
 enum {
     THREADS = 64,
@@ -28,10 +28,14 @@ enum {
 
 typedef void body_writer(code_builder *code);
 
-static const isa_opcode float_mix[] = {OP_v_add_f32, OP_v_sub_f32, OP_v_mul_f32, OP_v_fma_f32, OP_v_min_f32, OP_v_max_f32, OP_v_cvt_f32_u32};
-static const isa_opcode integer_mix[] = {OP_v_add3_u32, OP_v_add_nc_u32, OP_v_sub_nc_u32, OP_v_mul_lo_u32, OP_v_lshlrev_b32, OP_v_and_b32, OP_v_or_b32, OP_v_xor_b32, OP_v_not_b32};
+static const isa_opcode float_mix[] = {OP_v_add_f32, OP_v_sub_f32, OP_v_mul_f32,    OP_v_fma_f32,
+                                       OP_v_min_f32, OP_v_max_f32, OP_v_cvt_f32_u32};
+static const isa_opcode integer_mix[] = {OP_v_add3_u32,   OP_v_add_nc_u32,  OP_v_sub_nc_u32,
+                                         OP_v_mul_lo_u32, OP_v_lshlrev_b32, OP_v_and_b32,
+                                         OP_v_or_b32,     OP_v_xor_b32,     OP_v_not_b32};
 
-static void emit_alu(code_builder *code, isa_opcode opcode, unsigned dst, unsigned a, unsigned b, unsigned c) {
+static void emit_alu(code_builder *code, isa_opcode opcode, unsigned dst, unsigned a, unsigned b,
+                     unsigned c) {
     const uint8_t *types = isa_opcodes[opcode].src;
     emit3(code, opcode, vgpr(dst), vgpr(a), types[1] ? vgpr(b) : IMPLIED, types[2] ? vgpr(c) : IMPLIED);
 }
@@ -46,15 +50,18 @@ static void ordinary_mix(code_builder *code) {
     random_state rng = {1};
     for (unsigned i = 0, f = 0, n = 0; i < BODY_LENGTH; i++) {
         isa_opcode opcode = draw_opcode(&rng);
-        unsigned addend = ADDENDS + rng_below(&rng, 3), any = FLOATS + rng_below(&rng, 8), a_float = FLOATS + rng_below(&rng, 4);
+        unsigned addend = ADDENDS + rng_below(&rng, 3), any = FLOATS + rng_below(&rng, 8),
+                 a_float = FLOATS + rng_below(&rng, 4);
         bool multiplies = opcode == OP_v_mul_f32 || opcode == OP_v_fma_f32;
         if (opcode == OP_v_cvt_f32_u32) {
             emit_alu(code, opcode, addend, INTEGERS + n % 4, 0, 0);
         } else if (isa_opcodes[opcode].dst == TYPE_F32) {
-            emit_alu(code, opcode, FLOATS + (f + 1) % 4, FLOATS + f % 4, multiplies ? FACTOR : addend, addend);
+            emit_alu(code, opcode, FLOATS + (f + 1) % 4, FLOATS + f % 4, multiplies ? FACTOR : addend,
+                     addend);
             f++;
         } else {
-            emit_alu(code, opcode, INTEGERS + (n + 1) % 4, INTEGERS + n % 4, any == INTEGERS + n % 4 ? a_float : any, a_float);
+            emit_alu(code, opcode, INTEGERS + (n + 1) % 4, INTEGERS + n % 4,
+                     any == INTEGERS + n % 4 ? a_float : any, a_float);
             n++;
         }
     }
@@ -70,7 +77,8 @@ static void arbitrary_mix(code_builder *code) {
     }
 }
 
-static void select_if(code_builder *code, isa_opcode compare, code_operand a, code_operand b, unsigned chosen) {
+static void select_if(code_builder *code, isa_opcode compare, code_operand a, code_operand b,
+                      unsigned chosen) {
     emit2(code, compare, reg(REG_S0 + MASK), a, b);
     emit3(code, OP_v_cndmask_b32, vgpr(SPARE), vgpr(SPARE), vgpr(chosen), reg(REG_S0 + MASK));
 }
@@ -154,7 +162,9 @@ static double best_time(backend *device, const wc_shader *shader, shader_memory 
         memory->inputs[i] = (i / THREADS == FACTOR - 1 ? 0x3e800000 : 0x3f800000) + rng_below(&rng, 1 << 23);
     double best = INFINITY;
     for (unsigned run = 0; run < RUNS; run++) {
-        backend_request request = {.groups = device->identity.is_gpu ? 16384 : 64, .memory = memory->inputs, .memory_words = sizeof *memory / sizeof(uint32_t)};
+        backend_request request = {.groups = device->identity.is_gpu ? 16384 : 64,
+                                   .memory = memory->inputs,
+                                   .memory_words = sizeof *memory / sizeof(uint32_t)};
         if (vulkan_run_module(device, shader, &request) != BACKEND_OK)
             exit(error_report(&(diagnostic){EXIT_FAILED, "a dispatch failed"}));
         best = fmin(best, vulkan_dispatch_seconds(device));
@@ -202,13 +212,16 @@ static bool compare(backend *device, const comparison *c) {
     printf("  %-28s %9.3f ms %6.2f times", "exact, with the profile", 1e3 * profiled, profiled / baseline);
     if (c->most > 0 && device->identity.is_gpu)
         printf(", target %g: %s", c->most, profiled <= c->most * baseline ? "met" : "MISSED");
-    printf("%s\n  %-28s %9.3f ms %6.2f times\n", same ? "" : ", WITH WRONG RESULTS", "exact, with no profile", 1e3 * unprofiled, unprofiled / baseline);
+    printf("%s\n  %-28s %9.3f ms %6.2f times\n", same ? "" : ", WITH WRONG RESULTS", "exact, with no profile",
+           1e3 * unprofiled, unprofiled / baseline);
     return same;
 }
 
 static bool qualify_now(backend_options *options, qualification *found, diagnostic *error) {
-    static const wc_lowering needed[] = {WC_LOWERING_FLOAT_CONTROLS, WC_LOWERING_GUARDED_ADD_MUL, WC_LOWERING_GUARDED_FMA, WC_LOWERING_GUARDED_MIN_MAX,
-        WC_LOWERING_ADD_MUL, WC_LOWERING_FMA, WC_LOWERING_MIN_MAX, WC_LOWERING_FROM_INTEGER};
+    static const wc_lowering needed[] = {WC_LOWERING_FLOAT_CONTROLS, WC_LOWERING_GUARDED_ADD_MUL,
+                                         WC_LOWERING_GUARDED_FMA,    WC_LOWERING_GUARDED_MIN_MAX,
+                                         WC_LOWERING_ADD_MUL,        WC_LOWERING_FMA,
+                                         WC_LOWERING_MIN_MAX,        WC_LOWERING_FROM_INTEGER};
     bool qualified = probe_device(options, found, error);
     for (size_t i = 0; i < COUNT_OF(needed) && qualified; i++)
         qualified = qualify_lowering(options, 0, needed[i], found, error);
@@ -217,18 +230,29 @@ static bool qualify_now(backend_options *options, qualification *found, diagnost
 }
 
 int main(int argc, char **argv) {
-    static const command_info command = {.name = "gpu_time", .usage = "[OPTION...]", .summary = "Time exact code against the host's own instructions", .examples = "gpu_time --profile profile.json\n"};
+    static const command_info command = {.name = "gpu_time",
+                                         .usage = "[OPTION...]",
+                                         .summary = "Time exact code against the host's own instructions",
+                                         .examples = "gpu_time --profile profile.json\n"};
     static const comparison comparisons[] = {
         {"ALU mix, ordinary values", "--lowering host", ordinary_mix, ordinary_mix, 2},
         {"ALU mix, arbitrary bits as floats", "--lowering host", arbitrary_mix, arbitrary_mix, 0},
         {"min and max", "classify and select", choices, emulated_choices, 0.5},
     };
     backend_options options = {0};
-    parse_arguments(&command, (command_option[]){DEVICE_OPTION(&options), OPTION("profile", "FILE", "from `wavecheck qualify`; without it, the device is qualified first", option_text, &options.profile_path), {0}}, argc, argv);
+    parse_arguments(
+        &command,
+        (command_option[]){DEVICE_OPTION(&options),
+                           OPTION("profile", "FILE",
+                                  "from `wavecheck qualify`; without it, the device is qualified first",
+                                  option_text, &options.profile_path),
+                           {0}},
+        argc, argv);
 
     diagnostic error;
     qualification found;
-    backend *device = options.profile_path || qualify_now(&options, &found, &error) ? backend_open(&options, &error) : NULL;
+    backend *device =
+        options.profile_path || qualify_now(&options, &found, &error) ? backend_open(&options, &error) : NULL;
     if (!device)
         return error_report(&error);
     printf("Device time on %s, %s, in MODE 0x1c0\n", device->identity.device, device->identity.driver);
