@@ -79,6 +79,8 @@ static void run_pipeline(arena *pool, const wc_options *options, wc_shader *shad
         pass_dead_code(&ir);
     if (runs(options, WC_PASS_BARRIERS))
         pass_barriers(&ir);
+    if (runs(options, WC_PASS_MERGE_GUARDS) && (shader->lowerings & MERGEABLE_GUARDS))
+        pass_merge_guards(&ir);
     validate(&ir, options, shader);
 
     if (options->dump_ir)
@@ -128,7 +130,7 @@ const char *wc_isa_name(wc_isa isa) {
 }
 
 const char *wc_pass_name(wc_pass pass) {
-    static const char *const names[WC_PASS_COUNT] = {"fold", "cse", "dead-code", "barriers"};
+    static const char *const names[WC_PASS_COUNT] = {"fold", "cse", "dead-code", "barriers", "merge-guards"};
     return (unsigned)pass < WC_PASS_COUNT ? names[pass] : NULL;
 }
 

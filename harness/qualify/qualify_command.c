@@ -95,7 +95,10 @@ static bool write_profile(const qualify_job *job, const json_t *profile, diagnos
     char *json =
         pool_format(&pool, "%s\n", (char *)pool_adopt(&pool, must_have(json_dumps(profile, JSON_INDENT(1)))));
     char text[WC_PROFILE_TEXT_BYTES];
-    wc_profile_print(&job->found.device.profile, &job->found.device.id, text);
+    const backend_identity *device = &job->found.device;
+    wc_device_id id = {device->vendor_id, device->device_id, device->driver_version, {0}};
+    memcpy(id.pipeline_cache_uuid, device->pipeline_cache_uuid, sizeof id.pipeline_cache_uuid);
+    wc_profile_print(&device->profile, &id, text);
     bool written = file_replace(pool_format(&pool, "%s/profile.json", folder), json, strlen(json), error) &&
                    file_replace(pool_format(&pool, "%s/profile.txt", folder), text, strlen(text), error);
     pool_free(&pool);

@@ -10,7 +10,7 @@ static uint64_t ones(unsigned count) {
     return count < 64 ? (1ULL << count) - 1 : ~0ULL;
 }
 
-static unsigned fraction_bits(unsigned bits) {
+unsigned edge_fraction_bits(unsigned bits) {
     return bits == 16 ? 10 : bits == 32 ? 23 : 52;
 }
 
@@ -50,7 +50,7 @@ static uint64_t edge_integer(random_state *rng, unsigned bits) {
 
 static uint64_t edge_float(random_state *rng, unsigned bits) {
     uint64_t choice = rng_next(rng);
-    unsigned fraction = fraction_bits(bits);
+    unsigned fraction = edge_fraction_bits(bits);
     uint64_t top = ones(bits - 1 - fraction), bias = top / 2;
     uint64_t any = choice >> 8, tiny = choice & 3, some = choice & 31;
     uint64_t narrower_bias = bits == 64 ? 127 : 15;
@@ -96,13 +96,13 @@ uint64_t edge_value(random_state *rng, isa_type type) {
 static uint64_t neighbour(random_state *rng, uint64_t value, unsigned bits) {
     uint64_t choice = rng_next(rng);
     uint64_t step = (choice & 3) - 1;
-    uint64_t scale = choice >> 2 & 1 ? (choice >> 3 & 31) << fraction_bits(bits) : 0;
+    uint64_t scale = choice >> 2 & 1 ? (choice >> 3 & 31) << edge_fraction_bits(bits) : 0;
     return ((value + step - scale) ^ (choice >> 63) << (bits - 1)) & ones(bits);
 }
 
 /* a * b, cut short. It is right for normal floats, and for the rest it is as good an operand as any. */
 static uint64_t rough_product(uint64_t a, uint64_t b, unsigned bits) {
-    unsigned fraction = fraction_bits(bits);
+    unsigned fraction = edge_fraction_bits(bits);
     uint64_t hidden = 1ULL << fraction, one = ones(bits - 2 - fraction) << fraction;
     unsigned __int128 exact = (unsigned __int128)(a % hidden + hidden) * (b % hidden + hidden);
     uint64_t significand = (uint64_t)(exact >> fraction), carry = significand >> (fraction + 1);

@@ -8,6 +8,9 @@
 /* How many bits of its registers an operand fills. Of a wider operand, 64. */
 unsigned edge_bits(isa_type type);
 
+/* Of the float that has so many bits. */
+unsigned edge_fraction_bits(unsigned bits);
+
 uint64_t edge_value(random_state *rng, isa_type type);
 
 /* The sources of one instruction. Some are made from those before them, so that sums cancel and compares

@@ -163,6 +163,7 @@ typedef enum wc_pass {
     WC_PASS_CSE,
     WC_PASS_DEAD_CODE,
     WC_PASS_BARRIERS,
+    WC_PASS_MERGE_GUARDS,
     WC_PASS_COUNT
 } wc_pass;
 

@@ -12,6 +12,12 @@ ir_value pass_fold(ir_program *ir, const ir_inst *inst);
 void pass_cse(ir_program *ir);
 void pass_dead_code(ir_program *ir);
 void pass_barriers(ir_program *ir);
+
+/* The lowerings whose guards the next pass knows. */
+enum {
+    MERGEABLE_GUARDS =
+        1 << WC_LOWERING_GUARDED_MIN_MAX | 1 << WC_LOWERING_GUARDED_ADD_MUL | 1 << WC_LOWERING_GUARDED_FMA
+};
 void pass_merge_guards(ir_program *ir);
 
 #endif
