@@ -6,7 +6,8 @@
 const OPCODES_AT_FIRST = 10;
 const CASES_AT_FIRST = 50;
 const MORE_AT_A_TIME = 200;
-const NO_OPCODE = "(programs)";
+const NO_OPCODE = "(none)";
+const STANDINGS = { known: "known", changed: "not as in the baseline", fixed: "unexpected pass" };
 
 /** @param {string} id */
 function control(id) {
@@ -70,16 +71,17 @@ function opcodeCell(entries) {
 function opcodeRow(entries, runs) {
   const columns = runs.map((_, column) => entries.filter((entry) => entry.column === column));
   /** @param {(test: Case) => number | undefined} amount */
-  const most = (amount) => Math.max(...columns.map((column) => sum(column, (entry) => amount(entry.test))));
-  const hardware = most((test) => test.values?.hardware);
+  const countCell = (amount) => {
+    const most = Math.max(...columns.map((column) => sum(column, (entry) => amount(entry.test))));
+    return element("td", element("small", most ? counted(most) : "none"));
+  };
   const name = element("button", entries[0].opcode);
   name.onclick = () => {
     control("search").value = `op:${entries[0].opcode}`;
     byId("filters").dispatchEvent(new Event("input"));
   };
   return element("tr", element("td", name), ...columns.map(opcodeCell),
-    element("td", element("small", hardware ? counted(hardware) : "none")),
-    element("td", element("small", counted(most((test) => test.values?.model)))));
+    countCell((test) => test.values?.hardware), countCell((test) => test.values?.model));
 }
 
 /** @param {Case} test */
@@ -101,13 +103,11 @@ function caseDetail(test) {
 
 /** @param {Entry} entry @param {Run[]} runs */
 function caseView({ test, column }, runs) {
-  const standing = test.baseline &&
-    { known: "quiet", changed: "warn", fixed: "warn" }[test.baseline];
   const gist = test.wrong ? `${counted(test.wrong)} of ${counted(valueCount(test), "value")} wrong`
     : test.message ?? counted(valueCount(test), "value");
   const view = element("details", element("summary",
     element(`span.pill.${toneOf(test.status)}`, test.status), element("code", test.name),
-    standing && element(`span.pill.${standing}`, test.baseline === "fixed" ? "unexpected pass" : test.baseline),
+    test.baseline && element(`span.pill.${isUnexpected(test) ? "warn" : "quiet"}`, STANDINGS[test.baseline]),
     element("small", runs.length > 1 && `${runs[column].device} · `, gist)));
   view.addEventListener("toggle", () => view.append(caseDetail(test)), { once: true });
   return view;

@@ -48,7 +48,7 @@ function isUnexpected(test) {
 
 /** @param {Status} status */
 function toneOf(status) {
-  return status === "Pass" ? "good" : status === "Skip" ? "quiet" : status === "Unsupported" ? "warn" : "bad";
+  return { Pass: "good", Skip: "quiet", Unsupported: "warn", Fail: "bad", Crash: "grave", Timeout: "grave", Flake: "grave" }[status];
 }
 
 /** @param {Case} test */
