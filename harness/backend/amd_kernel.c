@@ -84,62 +84,23 @@ backend_status amd_vet(backend *device, const amd_chip *chip, const backend_requ
     return status;
 }
 
-/* ---- The prologue ----
- * A real wave starts with whatever the last one left in its registers and LDS. */
+/* ---- The prologue ---- */
 
-enum { SAVED_EXEC = 100, GROUP_IDS = 96, FIRST_FREE_VGPR = 3, LANE_ADDRESS = 3, ZERO = 4 };
-
-/* Each wave clears all of it, which needs no loop and no thread number. */
-static void clear_lds(code_builder *code, const wc_guest *guest) {
-    emit2(code, OP_v_mbcnt_lo_u32_b32, vgpr(LANE_ADDRESS), constant(~0u), constant(0));
-    if (guest->wave_size == 64)
-        emit2(code, OP_v_mbcnt_hi_u32_b32, vgpr(LANE_ADDRESS), constant(~0u), vgpr(LANE_ADDRESS));
-    emit2(code, OP_v_lshlrev_b32, vgpr(LANE_ADDRESS), constant(2), vgpr(LANE_ADDRESS));
-    emit1(code, OP_v_mov_b32, vgpr(ZERO), constant(0));
-    isa_inst write = isa_blank(code->target, OP_ds_write_b32);
-    set_operand(&write, &write.src[0], vgpr(LANE_ADDRESS));
-    set_operand(&write, &write.src[1], vgpr(ZERO));
-    for (uint32_t at = 0; at < guest->lds_bytes; at += guest->wave_size * sizeof(uint32_t)) {
-        write.immediate = (int32_t)at;
-        emit(code, &write);
-    }
-    emit_wait(code);
-    emit_immediate(code, OP_s_barrier, 0);
-}
-
-static void clear_lanes(code_builder *code, const wc_guest *guest) {
-    emit_mask_move(code, reg(SAVED_EXEC), reg(REG_EXEC_LO));
-    emit_mask_move(code, reg(REG_EXEC_LO), constant(~0u));
-    if (guest->lds_bytes)
-        clear_lds(code, guest);
-    for (unsigned i = FIRST_FREE_VGPR; i < guest->vgpr_count; i++)
-        emit1(code, OP_v_mov_b32, vgpr(i), constant(0));
-    emit_mask_move(code, reg(REG_EXEC_LO), reg(SAVED_EXEC));
-}
-
-static void set_scalars(code_builder *code, const wc_guest *guest) {
+/* The wrapper zeroes whatever else a case can see, as it must on a console too. */
+static void set_user_sgprs(code_builder *code, const wc_guest *guest) {
+    enum { OUT_OF_THE_WAY = WC_MAX_USER_SGPRS + 4 };
     for (unsigned i = 0; i < guest->group_id_sgprs; i++)
-        emit1(code, OP_s_mov_b32, reg(GROUP_IDS + i), reg(AMD_GROUP_ID_SGPR + i));
-    for (unsigned i = 0; i <= REG_VCC_HI; i++) {
-        code_operand value = constant(0);
-        if (i < guest->user_sgpr_count)
-            value = constant(guest->user_sgprs[i]);
-        else if (i < guest->user_sgpr_count + guest->group_id_sgprs)
-            value = reg(GROUP_IDS + i - guest->user_sgpr_count);
-        emit1(code, OP_s_mov_b32, reg(i), value);
-    }
-    if (guest->wave_size == 32)
-        emit1(code, OP_s_mov_b32, reg(REG_EXEC_HI), constant(0));
-    emit2(code, OP_s_and_b32, reg(REG_M0), constant(0), constant(0)); /* which clears SCC too */
+        emit1(code, OP_s_mov_b32, reg(OUT_OF_THE_WAY + i), reg(AMD_GROUP_ID_SGPR + i));
+    for (unsigned i = 0; i < guest->user_sgpr_count; i++)
+        emit1(code, OP_s_mov_b32, reg(i), constant(guest->user_sgprs[i]));
+    for (unsigned i = 0; i < guest->group_id_sgprs; i++)
+        emit1(code, OP_s_mov_b32, reg(guest->user_sgpr_count + i), reg(OUT_OF_THE_WAY + i));
 }
 
 void *amd_kernel(const amd_chip *chip, const backend_request *request, uint64_t address, size_t *size) {
     wc_guest guest = moved_to(request, address);
-    if (guest.vgpr_count <= ZERO)
-        guest.vgpr_count = ZERO + 1;
     code_builder code = {.target = {guest.isa, guest.wave_size}};
-    clear_lanes(&code, &guest);
-    set_scalars(&code, &guest);
+    set_user_sgprs(&code, &guest);
     emit_words(&code, guest.code, guest.code_words);
     emit_immediate(&code, OP_s_endpgm, 0);
 

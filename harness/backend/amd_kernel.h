@@ -10,7 +10,7 @@
 backend_status amd_vet(backend *device, const amd_chip *chip, const backend_request *request,
                        uint64_t address);
 
-/* The code object of a kernel that sets up what wc_guest promises, and then runs the guest's code. Returns
+/* The code object of a kernel that sets the user SGPRs, and then runs the guest's code. Returns
  * memory to be freed. */
 void *amd_kernel(const amd_chip *chip, const backend_request *request, uint64_t address, size_t *size);
 

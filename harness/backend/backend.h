@@ -46,6 +46,7 @@ struct backend {
     backend_status (*translate)(backend *self, const wc_guest *guest, wc_shader *shader);
     void (*close)(backend *self);
     bool wants_packs; /* each new program costs it far more than running one does */
+    bool is_adapter;  /* it is somebody else's recompiler, and may not take every wrapper */
     backend_identity identity;
     char error[512]; /* why the last run was not BACKEND_OK */
 };

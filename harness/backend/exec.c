@@ -123,12 +123,8 @@ static bool await_greeting(exec_backend *self, const char *command, diagnostic *
 }
 
 backend *exec_open(const backend_options *options, const char *command, diagnostic *error) {
-    if (!command || !command[0]) {
-        error_set(error, EXIT_BAD_INPUT, "the exec backend needs a command, as in --backend exec:./adapter");
-        return NULL;
-    }
     exec_backend *self = allocate(1, sizeof *self);
-    self->base = (backend){.run = exec_run, .close = exec_close, .identity.kind = "exec"};
+    self->base = (backend){.run = exec_run, .close = exec_close, .is_adapter = true, .identity.kind = "exec"};
     self->timeout = options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT_SECONDS;
     int failure = exec_process_start(&self->process, command);
     if (failure)

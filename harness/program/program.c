@@ -55,6 +55,7 @@ static void lay_out_memory(guest_program *program, const case_traits *traits, si
     size_t group_bytes = 4 * (program->rows_per_group * record_words + program->buffer_stride) +
                          guest->lds_bytes + (size_t)guest->scratch_bytes * guest->threads[0];
     size_t most = traits->uses_gds ? 1 : MIN(MOST_GROUPS, MOST_BYTES / group_bytes);
+    program->fixed_descriptors = rows == PROGRAM_FIXED_DESCRIPTORS;
     program->max_groups = MAX(1, MIN(most, program_groups_for(program, rows)));
     size_t records = program->max_groups * program->rows_per_group;
     program->outputs.at = roundup(records * program->inputs.stride, ALIGNMENT_WORDS);

@@ -23,8 +23,9 @@ typedef struct guest_program {
     uint32_t address_sgprs;
     program_body *bodies;
     size_t body_count;
-    size_t rows_per_group; /* 1, or the workgroup's threads */
-    size_t max_groups;     /* that the memory has room for */
+    size_t rows_per_group;  /* 1, or the workgroup's threads */
+    bool fixed_descriptors; /* see PROGRAM_FIXED_DESCRIPTORS */
+    size_t max_groups;      /* that the memory has room for */
     /* With one body, these list the case's own places in order, less those in the buffer. */
     record_table inputs, outputs;
     size_t buffers_at, buffer_stride; /* in words */
@@ -33,6 +34,10 @@ typedef struct guest_program {
     uint32_t *memory;   /* NULL until program_memory is called */
     size_t memory_words;
 } guest_program;
+
+/* In place of a number of rows: one workgroup a dispatch, whose buffer then lies at a constant address. An
+ * emulator resolves descriptors on the CPU, and cannot follow one that depends on the workgroup. */
+enum { PROGRAM_FIXED_DESCRIPTORS = 0 };
 
 /* Room is made for about `rows` rows a dispatch, within a limit on memory. Needs program_free either way. */
 bool program_build(guest_program *program, const program_body *bodies, size_t body_count, size_t rows,

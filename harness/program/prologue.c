@@ -61,7 +61,8 @@ static void zero_share(wrapper_plan *plan, place_kind kind, uint32_t bytes) {
 static void build_descriptors(wrapper_plan *plan) {
     code_builder *code = &plan->code;
     code_operand low = own_sgpr(plan, OWN_EXEC), high = own_sgpr(plan, OWN_EXEC + 1);
-    emit2(code, OP_s_mul_i32, low, reg(USER_GROUP), constant(4 * (uint32_t)plan->program->buffer_stride));
+    code_operand group = plan->program->fixed_descriptors ? constant(0) : reg(USER_GROUP);
+    emit2(code, OP_s_mul_i32, low, group, constant(4 * (uint32_t)plan->program->buffer_stride));
     emit2(code, OP_s_add_u32, low, reg(USER_BUFFERS), low);
     emit2(code, OP_s_addc_u32, high, reg(USER_BUFFERS + 1), constant(0));
     for (size_t i = 0; i < descriptor_count_of(plan->test); i++) {

@@ -3,6 +3,7 @@
 
 #include "harness/program/program.h"
 #include "harness/run/compare.h"
+#include "harness/run/handshake.h"
 #include "harness/run/modules.h"
 #include "harness/support/clock.h"
 
@@ -130,7 +131,7 @@ static void stream_run(pack_run *pack, size_t body, const case_run *run) {
     }
 }
 
-static void build_pack(pack_run *pack, size_t count) {
+static void build_pack(pack_run *pack, size_t count, size_t most_rows) {
     program_body *bodies = allocate(count, sizeof *bodies);
     size_t rows = 0;
     for (size_t i = 0; i < count; i++) {
@@ -140,14 +141,14 @@ static void build_pack(pack_run *pack, size_t count) {
         rows += module->rows + module->test->run_count * (module->rows_per_group - 1);
     }
     diagnostic error;
-    if (!program_build(&pack->program, bodies, count, MIN(rows, (size_t)MOST_BATCH_WORDS), &error))
+    if (!program_build(&pack->program, bodies, count, MIN(rows, most_rows), &error))
         pack->status = backend_fail(pack->device, BACKEND_UNSUPPORTED, "%s", error.message);
     free(bodies);
 }
 
-static backend_status run_modules(backend *device, const case_module *modules, size_t count) {
+static backend_status run_pack(backend *device, const case_module *modules, size_t count, size_t most_rows) {
     pack_run pack = {.device = device, .modules = modules};
-    build_pack(&pack, count);
+    build_pack(&pack, count, most_rows);
     for (size_t body = 0; body < count; body++) {
         const test_case *test = modules[body].test;
         for (const case_run *run = test->runs; run < test->runs + test->run_count; run++)
@@ -156,14 +157,21 @@ static backend_status run_modules(backend *device, const case_module *modules, s
     }
     flush(&pack);
     program_free(&pack.program);
+    return pack.status;
+}
+
+static backend_status run_modules(backend *device, const case_module *modules, size_t count) {
+    backend_status status = run_pack(device, modules, count, MOST_BATCH_WORDS);
+    if (status == BACKEND_UNSUPPORTED && device->is_adapter && modules->test->memory_bytes)
+        status = run_pack(device, modules, count, PROGRAM_FIXED_DESCRIPTORS);
     /* Cases may crowd each other out of the registers, and a backend may lack what a pack takes. */
-    if (pack.status == BACKEND_UNSUPPORTED && count > 1) {
-        backend_status status = run_modules(device, modules, count / 2);
+    if (status == BACKEND_UNSUPPORTED && count > 1) {
+        status = run_modules(device, modules, count / 2);
         return status >= BACKEND_LOST ? status : run_modules(device, modules + count / 2, count - count / 2);
     }
-    for (size_t i = 0; pack.status != BACKEND_OK && i < count; i++)
-        note_failure(modules[i].result, pack.status, "%s", device->error);
-    return pack.status;
+    for (size_t i = 0; status != BACKEND_OK && i < count; i++)
+        note_failure(modules[i].result, status, "%s", device->error);
+    return status;
 }
 
 /* Float controls hold for a whole module, so code that uses them shares one only with code in its own mode.
@@ -242,6 +250,8 @@ static void check(backend *device, const test_case *const *tests, size_t count, 
 
 void check_case(backend *device, const test_case *test, case_result *result) {
     check(device, &test, 1, false, result);
+    if (device->is_adapter)
+        check_handshake(device, test, result);
 }
 
 void check_cases(backend *device, const test_case *const *tests, size_t count, case_result *results) {

@@ -135,7 +135,7 @@ void path_list_free(path_list *list) {
 
 static bool holds_data(const char *parent, const char *child, char folder[PATH_MAX]) {
     text_buffer cases = {0};
-    text_format(&cases, "%s%s/cases", parent, child);
+    text_format(&cases, "%s%s/cases/sets", parent, child); /* the build folder has a cases/ too */
     bool holds = is_folder(cases.data);
     if (holds)
         snprintf(folder, PATH_MAX, "%s%s", parent, child);

@@ -211,10 +211,10 @@ void probe_image(probe *self) {
     unsigned count = address_count(self);
     if (probe_has(&self->request, ACCESS_NSA) && count > 1)
         inst->memory.address_count = count;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < inst->memory.address_count; i++)
         inst->memory.addresses[i] = address_vgpr(self, i);
+    for (unsigned i = 0; i < count; i++)
         probe_add_inputs(self, in_vgpr(address_vgpr(self, i)), 1);
-    }
     inst->src[0].code = REG_V0 + address_vgpr(self, 0);
     probe_emit(self);
     self->aim = aim;
