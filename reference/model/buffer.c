@@ -102,7 +102,7 @@ static void scatter_dwords(uint8_t *start, const vgpr offsets, const vgpr *from,
 }
 
 /* The common case, without a check for each lane: a whole wave's aligned dwords, all inside a raw buffer. */
-CLONED static bool transfer_raw_dwords(wave *w, const step *s, const buffer *b) {
+static bool transfer_raw_dwords(wave *w, const step *s, const buffer *b) {
     const isa_inst *inst = &s->inst;
     const memory_access *access = &s->access;
     if (b->check != CHECK_BYTES || b->stride || b->swizzle_bytes || !inst->memory.offen ||
@@ -152,7 +152,7 @@ static void transfer_typed(wave *w, const step *s, const buffer *b, uint32_t las
     }
 }
 
-void execute_buffer(wave *w, const step *s) {
+CLONED void execute_buffer(wave *w, const step *s) {
     const uint32_t *words = &w->sgpr[s->inst.src[2].code % REG_ZERO];
     buffer b = describe(w, &s->inst, words);
     if (s->access.components) {

@@ -69,6 +69,7 @@ executor execute_scalar, execute_vector, execute_mqsad_u32, execute_lds, execute
 /* Return NULL for an opcode that is not theirs. */
 executor *control_executor(isa_opcode opcode);
 executor *lane_executor(isa_opcode opcode);
+executor *shortcut_executor(const isa_inst *inst);
 
 /* Ends the dispatch, naming the instruction. */
 void wave_stop(wave *w, const isa_inst *inst, model_status status, const char *reason);
@@ -89,7 +90,7 @@ static inline uint64_t sgpr_pair(const wave *w, unsigned code) {
 }
 
 static inline uint64_t lane_mask(const wave *w, unsigned code) {
-    return sgpr_pair(w, code) & low_bits(w->lanes);
+    return w->lanes == MAX_LANES ? sgpr_pair(w, code) : w->sgpr[code];
 }
 
 static inline uint64_t exec_mask(const wave *w) {
@@ -111,8 +112,26 @@ static inline uint64_t vgpr_pair(const vgpr *registers, unsigned lane) {
 #define FOR_EACH_LANE(lane, mask) \
     for (uint64_t rest = (mask), (lane) = 0; rest && ((lane) = __builtin_ctzll(rest), true); rest &= rest - 1)
 
+/* A constant or a status, as the operand's width reads it. */
+uint64_t read_special(wave *w, const isa_inst *inst, const isa_operand *operand);
+
 /* Any operand but a VGPR, zero-extended. */
-uint64_t read_scalar(wave *w, const isa_inst *inst, const isa_operand *operand);
-void write_scalar(wave *w, unsigned code, unsigned dwords, uint64_t value);
+static inline uint64_t read_scalar(wave *w, const isa_inst *inst, const isa_operand *operand) {
+    if (operand->type == TYPE_NONE || operand->code == REG_NULL)
+        return 0;
+    if (operand->code >= REG_ZERO && operand->code <= REG_ZERO + 64)
+        return operand->code - REG_ZERO;
+    if (operand->code < REG_ZERO)
+        return operand->dwords > 1 ? sgpr_pair(w, operand->code) : w->sgpr[operand->code];
+    return read_special(w, inst, operand) & low_bits(32 * operand->dwords);
+}
+
+static inline void write_scalar(wave *w, unsigned code, unsigned dwords, uint64_t value) {
+    if (code == REG_NULL || code >= REG_ZERO)
+        return;
+    w->sgpr[code] = (uint32_t)value;
+    if (dwords > 1 && code + 1 != REG_NULL)
+        w->sgpr[code + 1] = (uint32_t)(value >> 32);
+}
 
 #endif

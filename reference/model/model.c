@@ -37,7 +37,7 @@ static void execute_refusal(wave *w, const step *s) {
 
 static executor *executor_for(const isa_inst *inst) {
     executor *special = control_executor(inst->opcode);
-    if (special || (special = lane_executor(inst->opcode)))
+    if (special || (special = lane_executor(inst->opcode)) || (special = shortcut_executor(inst)))
         return special;
     switch (isa_opcodes[inst->opcode].family) {
     case FAMILY_SCALAR: return execute_scalar;

@@ -3,8 +3,10 @@
 
 #include <stdlib.h>
 
-static uint64_t read_special(wave *w, const isa_inst *inst, const isa_operand *operand) {
-    uint64_t aperture_end = operand->code & 1 ? 0 : UINT32_MAX;
+uint64_t read_special(wave *w, const isa_inst *inst, const isa_operand *operand) {
+    uint64_t constant = 0, aperture_end = operand->code & 1 ? 0 : UINT32_MAX;
+    if (isa_constant(inst, operand, &constant))
+        return constant;
     switch (operand->code) {
     case REG_VCCZ: return lane_mask(w, REG_VCC_LO) == 0;
     case REG_EXECZ: return exec_mask(w) == 0;
@@ -15,25 +17,6 @@ static uint64_t read_special(wave *w, const isa_inst *inst, const isa_operand *o
     case REG_PRIVATE_LIMIT: return (uint64_t)WC_PRIVATE_APERTURE << 32 | aperture_end;
     default: wave_stop(w, inst, MODEL_REFUSED, "an operand has no meaning in a compute shader"); return 0;
     }
-}
-
-uint64_t read_scalar(wave *w, const isa_inst *inst, const isa_operand *operand) {
-    uint64_t value = 0;
-    if (operand->type == TYPE_NONE || operand->code == REG_NULL)
-        return 0;
-    if (operand->code < REG_ZERO)
-        value = sgpr_pair(w, operand->code);
-    else if (!isa_constant(inst, operand, &value))
-        value = read_special(w, inst, operand);
-    return operand->dwords > 1 ? value : (uint32_t)value;
-}
-
-void write_scalar(wave *w, unsigned code, unsigned dwords, uint64_t value) {
-    if (code == REG_NULL || code >= REG_ZERO)
-        return;
-    w->sgpr[code] = (uint32_t)value;
-    if (dwords > 1 && code + 1 != REG_NULL)
-        w->sgpr[code + 1] = (uint32_t)(value >> 32);
 }
 
 typedef struct scalar_work {

@@ -22,8 +22,10 @@ static double up(int places, double x) {
     return ceil(x * power_of_two(places)) * power_of_two(-places);
 }
 
+/* The sum has no room for further places, so the host's addition does the rounding. */
 static double near(int places, double x) {
-    return rint(x * power_of_two(places)) * power_of_two(-places);
+    double crowding = 1.5 * power_of_two(52 - places);
+    return x + crowding - crowding;
 }
 
 static double lesser(double x, double y) {
@@ -32,7 +34,8 @@ static double lesser(double x, double y) {
 
 /* The output of a multiplier that keeps at most 24 bits. */
 static double product(int places, double x) {
-    return near(places - (fabs(x) >= power_of_two(24 - places)), x);
+    double coarse = near(places - 1, x), fine = near(places, x);
+    return fabs(x) >= power_of_two(24 - places) ? coarse : fine;
 }
 
 /* Small arguments gain places four at a time. */
@@ -65,6 +68,8 @@ typedef struct reduced {
 } reduced;
 
 static reduced reduce(const fp_unit *unit, uint64_t x) {
+    if (unit->bits == 32)
+        return (reduced){fp_exponent_field(unit, x) - 127, (int)(x & 0x7fffff) * 0x1p-23};
     int boost = unit->bits == 64 && fp_is_tiny(unit, x) ? 64 : 0;
     uint64_t bits = f64_bits(fp_value(unit, x) * power_of_two(boost));
     return (reduced){(int)(bits >> 52 & 0x7ff) - 1023 - boost, (int)(bits >> 29 & 0x7fffff) * 0x1p-23};
@@ -93,8 +98,8 @@ static uint64_t round_nearest(const fp_unit *unit, double y, int exponent) {
 static uint64_t finish(const fp_unit *unit, double y, int exponent) {
     if (unit->bits != 32)
         return round_nearest(unit, unit->bits == 16 ? (float)y : y, exponent);
-    double scaled = (float)y * power_of_two(exponent);
-    return scaled < 0x1p-126 ? 0 : f32_bits((float)scaled);
+    int64_t scaled = f32_bits((float)y) + exponent * (int64_t)unit->min_normal;
+    return scaled < (int64_t)unit->min_normal ? 0 : scaled;
 }
 
 /* The greatest f32 that is not above y. */
