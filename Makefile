@@ -22,7 +22,7 @@ ON_ALL_CORES = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell n
 .SECONDARY:
 .PHONY: all run help clean
 
-include make/recompiler.mk make/reference.mk make/harness.mk make/qualify.mk make/test.mk make/adapters.mk make/kernels.mk make/install.mk make/lint.mk
+include make/recompiler.mk make/reference.mk make/harness.mk make/qualify.mk make/test.mk make/adapters.mk make/bench.mk make/kernels.mk make/install.mk make/lint.mk
 
 all: $(BUILD)/packages.ok $(BUILD)/wavecheck ## Build build/wavecheck
 

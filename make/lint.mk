@@ -1,4 +1,4 @@
-FOLDERS := $(wildcard recompiler reference harness examples cases ci)
+FOLDERS := $(wildcard recompiler reference harness examples bench cases ci)
 C_FILES = $(sort $(shell find $(FOLDERS) -name '*.[ch]'))
 SHELL_FILES = $(sort $(wildcard .ci/run) $(shell find $(FOLDERS) make -name '*.sh'))
 

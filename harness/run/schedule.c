@@ -3,9 +3,9 @@
 
 #include "harness/run/jobs.h"
 #include "harness/support/clock.h"
+#include "harness/support/processors.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -181,9 +181,7 @@ static void end_workers(scheduler *self) {
 static size_t worker_count(const scheduler *self) {
     if (self->plan->jobs)
         return MAX(1, MIN(self->run->count, MIN(self->plan->jobs, (uint32_t)MOST_WORKERS)));
-    cpu_set_t allowed;
-    size_t processors = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed)
-                                                                            : MOST_DEFAULT_WORKERS;
+    size_t processors = processor_count();
     return MAX(1, MIN(self->run->count, MIN(processors, (size_t)MOST_DEFAULT_WORKERS)));
 }
 

@@ -312,18 +312,26 @@ static bool add_same(isa_inst *inst, random_state *rng) {
     return true;
 }
 
-/* The quad SADs write their first results before they have read all of their sources. */
+bool form_clobbers_its_source(const isa_inst *inst) {
+    if (inst->opcode != OP_v_qsad_pk_u16_u8 && inst->opcode != OP_v_mqsad_pk_u16_u8 &&
+        inst->opcode != OP_v_mqsad_u32_u8)
+        return false;
+    for (const isa_operand *source = inst->src; source < inst->src + SOURCES; source++)
+        if (source->code < inst->dst.code + inst->dst.dwords &&
+            inst->dst.code < source->code + source->dwords)
+            return true;
+    return false;
+}
+
 static bool add_overlap(isa_inst *inst, random_state *rng) {
     unsigned source = draw_source(inst, is_free, rng);
-    bool writes_early = inst->opcode == OP_v_qsad_pk_u16_u8 || inst->opcode == OP_v_mqsad_pk_u16_u8 ||
-                        inst->opcode == OP_v_mqsad_u32_u8;
-    if (source == SOURCES || writes_early || inst->dst.type == TYPE_NONE ||
+    if (source == SOURCES || inst->dst.type == TYPE_NONE ||
         (inst->src[source].code >= REG_V0) != (inst->dst.code >= REG_V0))
         return false;
     inst->src[source].code = inst->dst.code;
     if (inst->sdst.type == TYPE_MASK && inst->src[2].type == TYPE_MASK)
         inst->src[2].code = inst->sdst.code;
-    return true;
+    return !form_clobbers_its_source(inst);
 }
 
 bool form_add(isa_target target, isa_inst *inst, form_feature feature, random_state *rng) {

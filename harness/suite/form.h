@@ -47,6 +47,10 @@ isa_inst form_plain(isa_target target, isa_opcode opcode, random_state *rng);
 /* Returns false, and changes nothing, if the instruction cannot take the feature. */
 bool form_add(isa_target target, isa_inst *inst, form_feature feature, random_state *rng);
 
+/* The quad SADs write their first results before they have read all of their sources, so the hardware leaves
+ * the outcome open if those overlap. */
+bool form_clobbers_its_source(const isa_inst *inst);
+
 /* The type of the values that a source reads. It differs from the table's where op_sel_hi means f16. */
 isa_type form_source_type(const isa_inst *inst, unsigned source);
 
