@@ -45,7 +45,10 @@ static const char *generate(const fuzzer *self, uint64_t number, fuzz_program *p
 static case_result *judge(void *context, const test_case *cases, size_t count) {
     fuzzer *self = context;
     run_summary run = {.options = &self->device, .cases = cases, .count = count};
-    if (run_cases(&self->plan, &run, &self->error) && !run.incomplete)
+    diagnostic error;
+    if (!run_cases(&self->plan, &run, &error))
+        self->error = error;
+    else if (!run.incomplete)
         return run.results;
     self->interrupted = true;
     free(run.results);
