@@ -126,6 +126,10 @@ static bool write_minimal(const run_summary *run, const char *path, memory_pool 
     free(again.results);
     if (!alike)
         minimal = *run->cases;
+    /* Under its own name, it could not be run along with the case that it came from. */
+    minimal.name = strlen(minimal.name) + strlen(".minimal") <= CASE_MAX_NAME_BYTES
+                       ? pool_format(pool, "%s.minimal", minimal.name)
+                       : "minimal";
     minimal.note =
         pool_format(pool, "%s on %s, %s, with wavecheck " WC_VERSION, verdict_names[run->results->verdict],
                     run->identity.device, run->identity.driver);

@@ -14,6 +14,7 @@ START_TEST(it_shows_each_stage_and_writes_one_row) {
         ck_assert_msg(output, "no \"%s\"", in_order[i]);
     }
     expect_shell(1, "Values checked: 1 (1 manual)", "wavecheck run bad.minimal.json");
+    expect_shell(1, "0 passed, 2 failed", "wavecheck run bad.minimal.json mine");
     expect_shell(0, WRONG_ROW, "cat bad.minimal.json");
     expect_shell(1, "Wrote bad.minimal-2.json", "wavecheck explain mine/bad.json");
 }

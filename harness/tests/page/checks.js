@@ -26,7 +26,7 @@ function settled() {
   return new Promise((resolve) => setTimeout(resolve, 100));
 }
 
-const MARKUP_NAME = "</script><img/src=x>";
+const MARKUP_NAME = "<\/script><img/src=x>";
 const NAMES = "#cases summary code";
 
 /** @type {Record<string, () => Promise<void>>} */
