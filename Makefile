@@ -12,12 +12,16 @@ COMPILE = $(CC) $(LANGUAGE) -ffp-contract=off $(WARNINGS) $(PIC) $(CPPFLAGS) $(C
 sources_in = $(sort $(shell find $(1) -name '*.c' -not -path '*/tests/*' -not -path '*/tools/*'))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
+say = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "$(1)")
+
 # For the jobs that do everything: install the missing packages of some groups, then build on all cores.
 PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' ci/packages.sh
 need = @$(PACKAGES) install build $(1)
 ON_ALL_CORES = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .DEFAULT_GOAL := all
+# V=1 shows the commands.
+$(V).SILENT:
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all run help clean
@@ -45,6 +49,7 @@ $(BUILD)/harness/report/page.o: $(wildcard harness/report/page/*)
 
 $(BUILD)/%.o: %.c | $(BUILD)/packages.ok
 	@mkdir -p $(@D)
+	$(call say,compile $<)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

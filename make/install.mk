@@ -35,6 +35,7 @@ install: all $(BUILD)/libwavecheck.a $(BUILD)/wavecheck.1 ## Install under PREFI
 	rm -rf "$$INSTALL_TO/share/wavecheck/cases" "$$INSTALL_TO/share/wavecheck/reference"
 	install -D -m 644 -t "$$INSTALL_TO/share/wavecheck" $(SCHEMAS)
 	@for file in $(SHIPPED_DATA); do install -D -m 644 $$file "$$INSTALL_TO/share/wavecheck/$$file" || exit; done
+	$(call say,Installed in $$INSTALL_TO)
 
 uninstall: ## Remove what `make install` put there
 	cd "$$INSTALL_TO" && rm -rf bin/wavecheck lib/libwavecheck.a lib/pkgconfig/wavecheck.pc \
@@ -47,3 +48,4 @@ dist: ## Make build/wavecheck-VERSION.tar.gz
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/wavecheck-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
 		--numeric-owner --transform 's,^,wavecheck-$(VERSION)/,S' $(DIST_FILES)
+	$(call say,Wrote $(BUILD)/wavecheck-$(VERSION).tar.gz)

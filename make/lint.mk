@@ -5,7 +5,7 @@ SHELL_FILES = $(sort $(wildcard .ci/run) $(shell find $(FOLDERS) make -name '*.s
 # A file is linted again when it, or a header that it includes, has changed.
 $(BUILD)/%.linted: %.c .clang-tidy | $(BUILD)/wavecheck
 	@mkdir -p $(@D)
-	@echo "lint $<"
+	$(call say,lint $<)
 	@$(COMPILE) -Werror -MMD -MP -MT $@ -MF $@.d -S $< -o /dev/null
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
