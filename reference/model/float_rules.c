@@ -36,13 +36,9 @@ uint64_t fp_dot2(uint64_t a, uint64_t b, uint64_t c) {
     const uint32_t mode = WC_MODE_IEEE | WC_MODE_KEEP_F16_F64_INPUTS;
     const fp_unit half = fp_unit_for(16, mode), single = fp_unit_for(32, mode);
     /* In f32 the products are exact and normal. */
-    uint64_t factors[4] = {a & 0xffff, b & 0xffff, a >> 16, b >> 16};
-    for (int i = 0; i < 4; i++) {
-        factors[i] = fp_convert(&single, &half, factors[i]);
-        if (fp_is_nan(&single, factors[i]))
-            return factors[i];
-    }
-    uint64_t low = fp_mul(&single, factors[0], factors[1]), high = fp_mul(&single, factors[2], factors[3]);
+    uint64_t low =
+        fp_mul(&single, fp_convert(&single, &half, a & 0xffff), fp_convert(&single, &half, b & 0xffff));
+    uint64_t high = fp_mul(&single, fp_convert(&single, &half, a >> 16), fp_convert(&single, &half, b >> 16));
     if (!fp_is_finite(&single, low) || !fp_is_finite(&single, high) || !fp_is_finite(&single, c))
         return fp_add(&single, fp_add(&single, low, high), c);
     fp_exact products = fp_sum(&single, fp_unpack(&single, low), fp_unpack(&single, high));
