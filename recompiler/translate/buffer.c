@@ -165,7 +165,8 @@ static memory_access access_of(translator *t, const buffer *b, unsigned piece_by
 static memory_access untyped_access(translator *t) {
     buffer b = read_buffer(t);
     memory_access access = access_of(t, &b, tr_piece_bytes(t), tr_piece_count(t), 0);
-    tr_apply_alignment(t, &access, access.piece_bytes);
+    for (unsigned i = 0; i < (access.scattered ? access.pieces : 1); i++)
+        access.address[i] = tr_aligned(t, access.address[i], access.piece_bytes);
     return access;
 }
 

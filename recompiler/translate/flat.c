@@ -4,6 +4,10 @@
 
 enum { MAX_SPACES = 3 };
 
+static ir_value aligned(translator *t, ir_value address, unsigned piece_bytes) {
+    return tr_aligned(t, address, piece_bytes < 4 ? piece_bytes : 4);
+}
+
 static void restrict_to(translator *t, memory_access *access, ir_value lanes) {
     for (unsigned i = 0; i < access->pieces; i++)
         access->in_range[i] = ir_both(t->ir, access->in_range[i], lanes);
@@ -13,15 +17,15 @@ static memory_access guest_access(translator *t, ir_value base, int32_t displace
                                   unsigned piece_bytes, unsigned pieces) {
     memory_access access = {.space = IR_MEMORY, .piece_bytes = piece_bytes, .pieces = pieces};
     ir_value near = IR_TRUE;
-    access.address[0] = tr_locate(t, base, displacement, offset, &near);
+    access.address[0] = aligned(t, tr_locate(t, base, displacement, offset, &near), piece_bytes);
     for (unsigned i = 0; i < pieces; i++)
         access.in_range[i] = near;
     return access;
 }
 
 static memory_access scratch_access(translator *t, ir_value address, unsigned piece_bytes, unsigned pieces) {
-    return tr_bounded_access(t, IR_SCRATCH, address, ir_const(t->ir, t->options->guest.scratch_bytes),
-                             piece_bytes, pieces);
+    return tr_bounded_access(t, IR_SCRATCH, aligned(t, address, piece_bytes),
+                             ir_const(t->ir, t->options->guest.scratch_bytes), piece_bytes, pieces);
 }
 
 static memory_access global_access(translator *t, unsigned piece_bytes, unsigned pieces) {
@@ -53,7 +57,7 @@ static unsigned flat_accesses(translator *t, unsigned piece_bytes, unsigned piec
     ir_value shared = ir_op_imm(ir, IR_EQ, ir_hi(ir, address), WC_SHARED_APERTURE);
     ir_value private = ir_op_imm(ir, IR_EQ, ir_hi(ir, address), WC_PRIVATE_APERTURE);
     accesses[0] = guest_access(t, address, 0, ir_const(ir, 0), piece_bytes, pieces);
-    accesses[1] = tr_lds_access(t, ir_lo(ir, address), piece_bytes, pieces);
+    accesses[1] = tr_lds_access(t, aligned(t, ir_lo(ir, address), piece_bytes), piece_bytes, pieces);
     accesses[2] = scratch_access(t, ir_lo(ir, address), piece_bytes, pieces);
     restrict_to(t, &accesses[0], ir_invert(ir, ir_either(ir, shared, private)));
     restrict_to(t, &accesses[1], shared);
@@ -78,7 +82,6 @@ void tr_flat_load(translator *t) {
     ir_value merged[MAX_PIECES] = {0}, values[MAX_PIECES];
     unsigned count = accesses_of(t, tr_piece_bytes(t), tr_piece_count(t), accesses);
     for (unsigned n = 0; n < count; n++) {
-        tr_apply_alignment(t, &accesses[n], accesses[n].piece_bytes);
         tr_load(t, &accesses[n], values);
         for (unsigned i = 0; i < accesses[n].pieces; i++)
             merged[i] = n == 0 ? values[i] : ir_or(t->ir, merged[i], values[i]);
@@ -91,10 +94,8 @@ void tr_flat_store(translator *t) {
     ir_value values[MAX_PIECES];
     unsigned count = accesses_of(t, tr_piece_bytes(t), tr_piece_count(t), accesses);
     tr_read_stored(t, values);
-    for (unsigned n = 0; n < count; n++) {
-        tr_apply_alignment(t, &accesses[n], accesses[n].piece_bytes);
+    for (unsigned n = 0; n < count; n++)
         tr_store(t, &accesses[n], values);
-    }
 }
 
 void tr_flat_atomic(translator *t) {

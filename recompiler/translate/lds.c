@@ -21,17 +21,15 @@ static memory_access access_at(translator *t, ir_value address, unsigned piece_b
 }
 
 static memory_access data_access(translator *t, ir_value address, unsigned piece_bytes, unsigned pieces) {
-    memory_access access = access_at(t, address, piece_bytes, pieces);
-    tr_apply_alignment(t, &access, piece_bytes * (pieces == 3 ? 4 : pieces));
-    return access;
+    return access_at(t, tr_aligned(t, address, piece_bytes * (pieces == 3 ? 4 : pieces)), piece_bytes,
+                     pieces);
 }
 
 /* Where gfx10 faults on a misaligned 64-bit atomic, gfx700 aligns it. */
 static ir_value update(translator *t, ir_value address, atomic_kind kind, atomic_data data) {
     unsigned bytes = ir_type_of(t->ir, data.first) == IR_U64 ? 8 : 4;
-    memory_access access = access_at(t, address, bytes, 1);
-    if (t->target.isa == WC_GFX700)
-        tr_apply_alignment(t, &access, bytes);
+    memory_access access =
+        access_at(t, tr_aligned(t, address, t->target.isa == WC_GFX700 ? bytes : 4), bytes, 1);
     return tr_atomic(t, &access, tr_active(t), kind, data);
 }
 
@@ -142,7 +140,7 @@ void tr_lds_atomic_src2(translator *t) {
 void tr_lds_count_lanes(translator *t) {
     ir_program *ir = t->ir;
     atomic_data count = {.first = ir_wide1(ir, IR_BIT_COUNT, ir_mask_of(ir, tr_active(t)))};
-    memory_access access = access_at(t, ir_const(ir, t->inst->immediate), 4, 1);
+    memory_access access = access_at(t, ir_const(ir, t->inst->immediate & ~3), 4, 1);
     tr_write_wide(t, 0, tr_from_first_lane(t, tr_atomic(t, &access, tr_is_first_lane(t), t->arg[0], count)));
 }
 

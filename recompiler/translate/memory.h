@@ -60,8 +60,9 @@ ir_value tr_fits(translator *t, ir_value offset, ir_value bytes, ir_value limit)
 memory_access tr_bounded_access(translator *t, ir_space space, ir_value address, ir_value limit,
                                 unsigned piece_bytes, unsigned pieces);
 
-/* Only gfx1030 takes the exact bytes; the others drop the address bits below `alignment`. */
-void tr_apply_alignment(translator *t, memory_access *access, unsigned alignment);
+/* Drops the address bits below `alignment`, except for the loads and stores of gfx1030, which take the exact
+ * bytes. */
+ir_value tr_aligned(translator *t, ir_value address, unsigned alignment);
 
 /* The aligned dword, or two, in which a piece starts. */
 ir_place tr_place_of(translator *t, const memory_access *access, unsigned piece, ir_value taking_part);

@@ -28,20 +28,20 @@ memory_access tr_bounded_access(translator *t, ir_space space, ir_value address,
     memory_access access = {
         .space = space, .piece_bytes = piece_bytes, .pieces = pieces, .address = {address}};
     uint32_t size;
-    bool ir_checks_it =
-        ir_known(ir, limit, &size) && size == ir->space_bytes[space] && is_aligned(ir, address, piece_bytes);
-    for (unsigned i = 0; i < pieces; i++)
-        access.in_range[i] = ir_checks_it ? IR_TRUE
-                                          : tr_fits(t, ir_op_imm(ir, IR_ADD, address, 4 * i),
-                                                    ir_const(ir, piece_bytes), limit);
+    bool whole_space = ir_known(ir, limit, &size) && size == ir->space_bytes[space];
+    for (unsigned i = 0; i < pieces; i++) {
+        /* The IR's own check will do for an aligned piece, unless its address could have wrapped round. */
+        unsigned end = 4 * i + piece_bytes;
+        bool checked = whole_space && piece_bytes <= 4 && is_aligned(ir, address, end == 12 ? 16 : end);
+        access.in_range[i] = checked ? IR_TRUE : tr_fits(t, address, ir_const(ir, end), limit);
+    }
     return access;
 }
 
-void tr_apply_alignment(translator *t, memory_access *access, unsigned alignment) {
-    if (t->target.isa == WC_GFX1030)
-        return;
-    for (unsigned i = 0; i < (access->scattered ? access->pieces : 1); i++)
-        access->address[i] = ir_op_imm(t->ir, IR_AND, access->address[i], -alignment);
+ir_value tr_aligned(translator *t, ir_value address, unsigned alignment) {
+    return t->target.isa == WC_GFX1030 && !(isa_opcodes[t->inst->opcode].flags & IS_ATOMIC)
+               ? address
+               : ir_op_imm(t->ir, IR_AND, address, -alignment);
 }
 
 ir_place tr_place_of(translator *t, const memory_access *access, unsigned piece, ir_value taking_part) {
