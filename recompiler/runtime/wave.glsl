@@ -37,11 +37,12 @@ uint wave_shuffle(const uint value, const uint source, const uint lane) {
 }
 
 // lavapipe 22 gives all of a shader's loops one budget of 65,535 trips; once that is spent, every loop ends after
-// its first trip. So a last loop, of two trips that no compiler can count, shows whether any loop was cut short.
+// its first trip. So a last loop shows whether any was cut short. No compiler can count its trips, and there are
+// more of them than one would peel off.
 bool loops_were_cut(const uint unknown_zero) {
     uint trips = 0u, witness = 0u;
     do {
         witness = 3u * witness + 1u;
-    } while (++trips < unknown_zero + 2u);
-    return witness != 4u;
+    } while (++trips < unknown_zero + 8u);
+    return witness != 3280u;
 }
