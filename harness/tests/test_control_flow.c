@@ -93,42 +93,74 @@ static void emit_graph(code_builder *code, random_state *rng, bool several_waves
         aim_branch(code, branches[i].place, starts[branches[i].block]);
 }
 
-static void run_on(const backend_options *options, const wc_guest *guest, uint32_t *memory) {
+typedef struct outcome {
+    backend_status status;
+    bool loop_was_cut;
+    uint32_t memory[GROUPS * MAX_THREADS];
+} outcome;
+
+static outcome run_on(backend_options options, const code_builder *code, uint32_t threads) {
+    ck_assert_ptr_null(code->failed);
+    outcome result = {0};
+    backend_request request = {.guest = {.isa = code->target.isa,
+                                         .code = code->words,
+                                         .code_words = code->count,
+                                         .wave_size = code->target.wave_size,
+                                         .threads = {threads, 1, 1},
+                                         .vgpr_count = 8,
+                                         .lds_bytes = 4 * threads,
+                                         .user_sgpr_count = S_GROUP,
+                                         .user_sgprs = {0, 0, sizeof result.memory, 0x31016fac},
+                                         .group_id_sgprs = 1},
+                               .groups = GROUPS,
+                               .memory = result.memory,
+                               .memory_words = sizeof result.memory / 4};
     diagnostic error;
-    backend *device = backend_open(options, &error);
-    ck_assert_ptr_nonnull(device);
-    backend_request request = {
-        .guest = *guest, .groups = GROUPS, .memory_words = (size_t)GROUPS * MAX_THREADS};
-    request.memory = memory;
-    ck_assert_msg(device->run(device, &request) == BACKEND_OK, "%s", device->error);
+    backend *device = backend_open(&options, &error);
+    ck_assert_msg(device, "%s", error.message);
+    result.status = device->run(device, &request);
+    result.loop_was_cut = result.status == BACKEND_FAULTED && strstr(device->error, "cut a loop short");
     device->close(device);
+    return result;
+}
+
+static void assert_as_the_model(const outcome *actual, const code_builder *code, uint32_t threads) {
+    outcome expected = run_on((backend_options){.backend = "model"}, code, threads);
+    ck_assert_int_eq(expected.status, BACKEND_OK);
+    ck_assert_uint_ne(expected.memory[0], expected.memory[1]);
+    ck_assert_int_eq(actual->status, BACKEND_OK);
+    ck_assert_mem_eq(actual->memory, expected.memory, sizeof expected.memory);
 }
 
 START_TEST(any_graph_takes_the_path_that_the_model_takes) {
     random_state rng = rng_stream(2027, (uint64_t)_i);
-    wc_guest guest = wc_default_options().guest;
-    guest.wave_size = _i % 2 ? 32 : 64;
-    uint32_t threads = guest.threads[0] = guest.wave_size * (_i % 4 < 2 ? 1 : 3);
-
-    code_builder code = {.target = {guest.isa, guest.wave_size}};
+    code_builder code = {.target = {WC_GFX1030, _i % 2 ? 32 : 64}};
+    uint32_t waves = _i % 4 < 2 ? 1 : 3, threads = waves * code.target.wave_size;
     emit_prologue(&code, threads);
-    emit_graph(&code, &rng, threads > guest.wave_size);
+    emit_graph(&code, &rng, waves > 1);
     emit_epilogue(&code, threads);
-    ck_assert_ptr_null(code.failed);
-    guest.code = code.words;
-    guest.code_words = code.count;
-    guest.lds_bytes = 4 * threads;
-    guest.user_sgpr_count = S_GROUP;
-    guest.user_sgprs[2] = 4 * GROUPS * MAX_THREADS;
-    guest.user_sgprs[3] = 0x31016fac;
-    guest.group_id_sgprs = 1;
 
-    uint32_t expected[GROUPS * MAX_THREADS] = {0}, actual[GROUPS * MAX_THREADS] = {0};
-    run_on(&(backend_options){.backend = "model"}, &guest, expected);
     /* Structuring leans on folding for its quality, and must not for its correctness. */
-    run_on(&(backend_options){.disabled_passes = _i % 5 == 4 ? 1U << WC_PASS_FOLD : 0}, &guest, actual);
-    ck_assert_uint_ne(expected[0], expected[1]);
-    ck_assert_mem_eq(actual, expected, sizeof expected);
+    outcome actual =
+        run_on((backend_options){.disabled_passes = _i % 5 == 4 ? 1U << WC_PASS_FOLD : 0}, &code, threads);
+    assert_as_the_model(&actual, &code, threads);
+    free(code.words);
+}
+END_TEST
+
+START_TEST(a_long_loop_runs_in_full_or_says_that_it_did_not) {
+    code_builder code = {.target = {WC_GFX1030, 32}};
+    emit_prologue(&code, 32);
+    emit1(&code, OP_s_mov_b32, reg(S_FUEL), constant(100000));
+    size_t top = code.count;
+    emit2(&code, OP_v_mul_lo_u32, vgpr(V_VALUE), constant(3), vgpr(V_VALUE));
+    emit2(&code, OP_s_sub_u32, reg(S_FUEL), reg(S_FUEL), constant(1));
+    aim_branch(&code, emit_branch(&code, OP_s_cbranch_scc0), top);
+    emit_epilogue(&code, 32);
+
+    outcome actual = run_on((backend_options){0}, &code, 32);
+    if (!actual.loop_was_cut)
+        assert_as_the_model(&actual, &code, 32);
     free(code.words);
 }
 END_TEST
@@ -138,6 +170,7 @@ Suite *test_suite(void) {
     TCase *graphs = tcase_create("random graphs");
     tcase_set_timeout(graphs, 120);
     tcase_add_loop_test(graphs, any_graph_takes_the_path_that_the_model_takes, 0, 24);
+    tcase_add_test(graphs, a_long_loop_runs_in_full_or_says_that_it_did_not);
     suite_add_tcase(suite, graphs);
     return suite;
 }

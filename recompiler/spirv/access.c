@@ -74,12 +74,18 @@ static spirv_id zero_of(writer *w, ir_type type) {
     return type == IR_U32 ? w->zero : spirv_intern(&w->module, SpvOpConstantNull, w->types[type], NULL, 0);
 }
 
-static spirv_id lds_lock(writer *w) {
-    return writer_pointer(w, &w->spaces[IR_LDS], writer_const(w, w->ir->space_bytes[IR_LDS] / 4));
+/* LDS has its own locks, after its last dword, so that no workgroup waits for another. */
+static spirv_id lock_of(writer *w, ir_space space, spirv_id index) {
+    spirv_id count = writer_const(w, space == IR_LDS ? LDS_LOCK_COUNT : LOCK_COUNT);
+    index = writer_word_op(w, SpvOpUMod, WORDS(index, count));
+    if (space != IR_LDS)
+        return writer_pointer(w, &w->locks, index);
+    spirv_id first = writer_const(w, w->ir->space_bytes[IR_LDS] / 4);
+    return writer_pointer(w, &w->spaces[IR_LDS], writer_word_op(w, SpvOpIAdd, WORDS(first, index)));
 }
 
-void writer_open_lds_lock(writer *w) {
-    atomic(w, SpvOpAtomicExchange, &w->spaces[IR_LDS], lds_lock(w), w->zero);
+void writer_open_lds_locks(writer *w) {
+    atomic(w, SpvOpAtomicExchange, &w->spaces[IR_LDS], lock_of(w, IR_LDS, w->lane), w->zero);
     writer_barrier(w, SpvScopeWorkgroup);
 }
 
@@ -99,35 +105,47 @@ static spirv_id update_two_words(writer *w, const ir_inst *inst, spirv_id index)
     return old;
 }
 
-/* The lock is taken and given back within one trip. A lane that waited for it in a loop of its own would
- * never let the holder go on, where lanes run in lockstep. */
-static spirv_id update_under_lock(writer *w, const ir_inst *inst, spirv_id index) {
-    const host_array *locks = inst->space == IR_LDS ? &w->spaces[IR_LDS] : &w->locks;
-    spirv_id lock =
-        inst->space == IR_LDS
-            ? lds_lock(w)
-            : writer_pointer(w, locks,
-                             writer_word_op(w, SpvOpUMod, WORDS(index, writer_const(w, LOCK_COUNT))));
-    host_loop loop = writer_loop(w);
-    writer_loop_body(w, &loop);
-    spirv_id holder = atomic(w, SpvOpAtomicExchange, locks, lock, writer_const(w, 1));
-    spirv_id taken = writer_op(w, SpvOpIEqual, w->types[IR_BOOL], WORDS(holder, w->zero));
-
-    host_branch branch = writer_if(w, taken, false);
-    writer_fence(w);
-    spirv_id old = update_two_words(w, inst, index);
-    writer_fence(w);
-    atomic(w, SpvOpAtomicExchange, locks, lock, w->zero);
+/* Returns what the lock held, or 1 for a lane that does not ask. */
+static spirv_id swap_lock(writer *w, ir_space space, spirv_id index, spirv_id asks, uint32_t value) {
+    host_branch branch = writer_if(w, asks, false);
+    spirv_id lock = lock_of(w, space, index);
+    spirv_id held = atomic(w, SpvOpAtomicExchange, &w->spaces[space], lock, writer_const(w, value));
     writer_end_if(w, &branch);
-
-    old = writer_phi(w, &branch, w->types[IR_U64], old, zero_of(w, IR_U64));
-    writer_end_loop(w, &loop, writer_op(w, SpvOpLogicalNot, w->types[IR_BOOL], &taken, 1));
-    return old;
+    return writer_phi(w, &branch, w->types[IR_U32], held, writer_const(w, 1));
 }
 
-static spirv_id update_64(writer *w, const ir_inst *inst, spirv_id index) {
-    if (w->uses_lock[inst->space])
-        return update_under_lock(w, inst, index);
+/* The whole wave goes round until every lane has had its lock, and gives its locks back within each trip. So
+ * no lane waits for one that runs in lockstep with it, and the fences stand in uniform control flow, which
+ * lavapipe 22 needs, since it makes full barriers of them. */
+static spirv_id update_under_lock(writer *w, const ir_inst *inst, spirv_id index) {
+    spirv_id boolean = w->types[IR_BOOL], pair = w->types[IR_U64];
+    spirv_id still_waiting = writer_new_id(w), result = writer_new_id(w);
+    host_loop loop = writer_loop(w);
+    spirv_id waiting = writer_op(w, SpvOpPhi, boolean,
+                                 WORDS(writer_id(w, inst->arg[1]), loop.before, still_waiting, loop.latch));
+    spirv_id so_far =
+        writer_op(w, SpvOpPhi, pair, WORDS(zero_of(w, IR_U64), loop.before, result, loop.latch));
+    writer_loop_body(w, &loop);
+
+    spirv_id holds =
+        writer_op(w, SpvOpIEqual, boolean, WORDS(swap_lock(w, inst->space, index, waiting, 1), w->zero));
+    writer_fence(w);
+    host_branch branch = writer_if(w, holds, false);
+    spirv_id old = update_two_words(w, inst, index);
+    writer_end_if(w, &branch);
+    writer_do(w, SpvOpPhi, WORDS(pair, result, old, branch.from[0], so_far, branch.from[1]));
+    writer_fence(w);
+    swap_lock(w, inst->space, index, holds, 0);
+
+    writer_do(w, SpvOpLogicalNotEqual, WORDS(boolean, still_waiting, waiting, holds));
+    spirv_id halves =
+        writer_op(w, SpvOpINotEqual, spirv_intern(&w->module, SpvOpTypeVector, 0, WORDS(boolean, 2)),
+                  WORDS(writer_ballot(w, still_waiting), zero_of(w, IR_U64)));
+    writer_end_loop(w, &loop, writer_op(w, SpvOpAny, boolean, &halves, 1));
+    return result;
+}
+
+static spirv_id update_wide_word(writer *w, const ir_inst *inst, spirv_id index) {
     spirv_id wide = spirv_intern(&w->module, SpvOpTypeInt, 0, WORDS(64, 0));
     index = writer_word_op(w, SpvOpShiftRightLogical, WORDS(index, writer_const(w, 1)));
     return update_by_retrying(w, inst, &w->wide_memory, wide, index);
@@ -139,7 +157,7 @@ static spirv_id access_at(writer *w, const ir_inst *inst, spirv_id index) {
     if (inst->op == IR_UPDATE)
         return update_by_retrying(w, inst, array, word, index);
     if (inst->op == IR_UPDATE64)
-        return update_64(w, inst, index);
+        return update_wide_word(w, inst, index);
 
     spirv_id pointer = writer_pointer(w, array, index);
     spirv_id data = inst->arg_count > 2 ? writer_id(w, inst->arg[2]) : 0;
@@ -155,6 +173,8 @@ static spirv_id access_at(writer *w, const ir_inst *inst, spirv_id index) {
 spirv_id writer_access(writer *w, const ir_inst *inst) {
     spirv_id address = writer_id(w, inst->arg[0]);
     spirv_id index = writer_word_op(w, SpvOpShiftRightLogical, WORDS(address, writer_const(w, 2)));
+    if (inst->op == IR_UPDATE64 && w->uses_lock[inst->space])
+        return update_under_lock(w, inst, index);
     if (inst->arg[1] == IR_TRUE)
         return access_at(w, inst, index);
 

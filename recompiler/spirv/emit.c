@@ -43,6 +43,23 @@ spirv_id writer_call(writer *w, runtime_function function, const spirv_id *args,
     return writer_op(w, SpvOpFunctionCall, w->types[result], operands, 1 + count);
 }
 
+spirv_id writer_ballot(writer *w, spirv_id vote) {
+    if (!w->ir->subgroup_holds_wave)
+        return writer_call(w, RT_wave_ballot, WORDS(vote, w->lane));
+    spirv_require(&w->module, SpvCapabilityGroupNonUniformBallot);
+    spirv_id bits = writer_op(w, SpvOpGroupNonUniformBallot, w->types[IR_U128],
+                              WORDS(writer_const(w, SpvScopeSubgroup), vote));
+    return writer_op(w, SpvOpVectorShuffle, w->types[IR_U64], WORDS(bits, bits, 0, 1));
+}
+
+spirv_id writer_shuffle(writer *w, spirv_id value, spirv_id source) {
+    if (!w->ir->subgroup_holds_wave)
+        return writer_call(w, RT_wave_shuffle, WORDS(value, source, w->lane));
+    spirv_require(&w->module, SpvCapabilityGroupNonUniformShuffle);
+    return writer_word_op(w, SpvOpGroupNonUniformShuffle,
+                          WORDS(writer_const(w, SpvScopeSubgroup), value, source));
+}
+
 static void begin_block(writer *w, spirv_id label) {
     writer_do(w, SpvOpLabel, &label, 1);
     w->label = label;

@@ -135,8 +135,9 @@ static void lay_out_guest_memory(writer *w) {
 }
 
 static uint32_t words_of(const writer *w, ir_space space) {
-    /* The spare dword is LDS's lock, and where the lanes that take no part read from an empty space. */
-    return w->uses_space[space] ? w->ir->space_bytes[space] / 4 + 1 : 0;
+    /* The spare dword is for the lanes that take no part to read, should the space be empty. */
+    uint32_t extra = space == IR_LDS && w->uses_lock[space] ? LDS_LOCK_COUNT : 1;
+    return w->uses_space[space] ? w->ir->space_bytes[space] / 4 + extra : 0;
 }
 
 static void lay_out_each_group(writer *w, uint32_t first_word) {

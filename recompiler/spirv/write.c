@@ -56,23 +56,6 @@ static spirv_id high_product(writer *w, SpvOp op, const spirv_id *args) {
     return writer_word_op(w, SpvOpCompositeExtract, WORDS(writer_op(w, op, both, args, 2), 1));
 }
 
-static spirv_id ballot(writer *w, spirv_id vote) {
-    if (!w->ir->subgroup_holds_wave)
-        return writer_call(w, RT_wave_ballot, WORDS(vote, w->lane));
-    spirv_require(&w->module, SpvCapabilityGroupNonUniformBallot);
-    spirv_id bits = writer_op(w, SpvOpGroupNonUniformBallot, w->types[IR_U128],
-                              WORDS(writer_const(w, SpvScopeSubgroup), vote));
-    return writer_op(w, SpvOpVectorShuffle, w->types[IR_U64], WORDS(bits, bits, 0, 1));
-}
-
-static spirv_id shuffle(writer *w, spirv_id value, spirv_id source) {
-    if (!w->ir->subgroup_holds_wave)
-        return writer_call(w, RT_wave_shuffle, WORDS(value, source, w->lane));
-    spirv_require(&w->module, SpvCapabilityGroupNonUniformShuffle);
-    return writer_word_op(w, SpvOpGroupNonUniformShuffle,
-                          WORDS(writer_const(w, SpvScopeSubgroup), value, source));
-}
-
 static spirv_id memory_bytes(writer *w) {
     spirv_id words = writer_word_op(w, SpvOpArrayLength, WORDS(w->spaces[IR_MEMORY].variable, 0));
     return writer_word_op(w, SpvOpShiftLeftLogical, WORDS(words, writer_const(w, 2)));
@@ -99,8 +82,8 @@ static spirv_id write_operation(writer *w, const ir_inst *inst) {
     case IR_UMUL_HI: return high_product(w, SpvOpUMulExtended, args);
     case IR_SMUL_HI: return high_product(w, SpvOpSMulExtended, args);
     case IR_EXTRACT: return writer_word_op(w, SpvOpCompositeExtract, WORDS(args[0], inst->imm));
-    case IR_BALLOT: return ballot(w, args[0]);
-    case IR_SHUFFLE: return shuffle(w, args[0], args[1]);
+    case IR_BALLOT: return writer_ballot(w, args[0]);
+    case IR_SHUFFLE: return writer_shuffle(w, args[0], args[1]);
     case IR_LANE: return w->lane;
     case IR_WAVE: return writer_built_in(w, SpvBuiltInSubgroupId);
     case IR_GROUP_ID:
@@ -231,11 +214,11 @@ static spirv_id begin_main(writer *w) {
         w->lane = writer_built_in(w, SpvBuiltInSubgroupLocalInvocationId);
     } else {
         w->lane = writer_built_in(w, SpvBuiltInLocalInvocationIndex);
-        if (w->uses_op[IR_BALLOT] || w->uses_op[IR_SHUFFLE])
+        if (w->uses_op[IR_BALLOT] || w->uses_op[IR_SHUFFLE] || w->uses_op[IR_UPDATE64])
             writer_call(w, RT_wave_begin, &w->lane, 1);
     }
     if (w->uses_lock[IR_LDS])
-        writer_open_lds_lock(w);
+        writer_open_lds_locks(w);
     return main;
 }
 

@@ -8,8 +8,8 @@
 /* The work buffer starts with these dwords. */
 enum { WORK_FAULTS, WORK_ZERO, WORK_HEADER_WORDS = 16 };
 
-/* A prime, so that the same offset in equal-sized buffers takes different locks. */
-enum { LOCK_COUNT = 16381 };
+/* Primes, so that strided addresses take different locks. A wave has a lane to open each of LDS's. */
+enum { LOCK_COUNT = 16381, LDS_LOCK_COUNT = 31 };
 
 /* An array of dwords in a host variable. */
 typedef struct host_array {
@@ -62,6 +62,10 @@ spirv_id writer_op(writer *w, SpvOp op, spirv_id type, const uint32_t *operands,
 spirv_id writer_word_op(writer *w, SpvOp op, const uint32_t *operands, size_t count);
 spirv_id writer_call(writer *w, runtime_function function, const spirv_id *args, size_t count);
 
+/* Only where the whole wave arrives. */
+spirv_id writer_ballot(writer *w, spirv_id vote);
+spirv_id writer_shuffle(writer *w, spirv_id value, spirv_id source);
+
 typedef struct host_branch {
     spirv_id other, merge; /* the same if there is no second arm */
     spirv_id from[2];      /* the last blocks of the arms */
@@ -93,7 +97,7 @@ spirv_id writer_push_constant(writer *w, uint32_t index);
 /* ---- Memory operations (access.c) ---- */
 
 spirv_id writer_access(writer *w, const ir_inst *inst);
-void writer_open_lds_lock(writer *w);
+void writer_open_lds_locks(writer *w);
 void writer_barrier(writer *w, SpvScope scope);
 void writer_fence(writer *w);
 void writer_fault(writer *w, wc_fault fault, spirv_id condition);
