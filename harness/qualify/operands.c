@@ -17,8 +17,8 @@ uint64_t landmark(isa_type type, unsigned index) {
     const uint64_t landmarks[LANDMARK_COUNT] = {
         0,
         f.sign,
-        f.one,
-        f.sign | f.one,
+        [LANDMARK_ONE] = f.one,
+        [LANDMARK_MINUS_ONE] = f.sign | f.one,
         f.unit / 4,
         f.infinity,
         f.infinity | f.unit / 4,

@@ -6,6 +6,8 @@
 #include "harness/support/memory.h"
 
 enum {
+    LANDMARK_ONE = 2,
+    LANDMARK_MINUS_ONE = 3,
     LANDMARK_COUNT = 14,
     CONSTANT_LANDMARKS = 8,
     CROSSED_ROWS = LANDMARK_COUNT * LANDMARK_COUNT * LANDMARK_COUNT

@@ -72,19 +72,27 @@ static code_operand add_instruction(trial_builder *b, isa_opcode opcode, const c
     const isa_opcode_info *info = &isa_opcodes[opcode];
     uint32_t number = FIRST_RESULT + (uint32_t)b->trial->test.output_count;
     bool compares = info->dst == TYPE_NONE;
-    add_outputs(b, (case_place){compares ? PLACE_LANE_BIT : PLACE_VGPR, number},
-                compares ? 1 : dwords_of(info->dst));
-    code_operand dst = compares ? reg(REG_S0 + number) : vgpr(number);
-    emit3(&b->code, opcode, dst, sources[0], info->src[1] ? sources[1] : IMPLIED,
+    add_outputs(b, (case_place){PLACE_VGPR, number}, compares ? 1 : dwords_of(info->dst));
+    code_operand dst = vgpr(number), mask = reg(REG_VCC_LO);
+    emit3(&b->code, opcode, compares ? mask : dst, sources[0], info->src[1] ? sources[1] : IMPLIED,
           info->src[2] ? sources[2] : IMPLIED);
+    if (compares)
+        emit3(&b->code, OP_v_cndmask_b32, dst, constant(0), constant(1), mask);
     return dst;
+}
+
+static code_operand landmark_operand(isa_type type, unsigned index) {
+    enum { REG_ONE = REG_HALF + 2, REG_MINUS_ONE };
+    if (index == LANDMARK_ONE || index == LANDMARK_MINUS_ONE)
+        return reg(index == LANDMARK_ONE ? REG_ONE : REG_MINUS_ONE);
+    return constant((uint32_t)(landmark(type, index) >> (type == TYPE_F64 ? 32 : 0)));
 }
 
 static void add_variations(trial_builder *b, isa_opcode opcode, const code_operand in[3]) {
     isa_type type = b->trial->type;
     bool has_several = isa_opcodes[opcode].src[1] != TYPE_NONE;
     for (unsigned i = 0; i < CONSTANT_LANDMARKS; i++) {
-        code_operand k = {REG_LITERAL, (uint32_t)(landmark(type, i) >> (type == TYPE_F64 ? 32 : 0))};
+        code_operand k = landmark_operand(type, i);
         add_instruction(b, opcode, (code_operand[]){k, k, k});
         if (!has_several)
             continue;

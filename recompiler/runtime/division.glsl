@@ -43,12 +43,13 @@ int div_fmas_power(const uint addend, const bool rescale, const uint format) {
                 pick((addend & format) > ONE(format), DIVISION_POWER(format), -DIVISION_POWER(format)), 0);
 }
 
+// Inputs are never flushed.
 uint f32_div_fmas(const uint a, const uint b, const uint c, const bool rescale, const uint mode) {
-    return scaled_fma(a, b, c, div_fmas_power(c, rescale, F32), F32, mode);
+    return scaled_fma(a, b, c, div_fmas_power(c, rescale, F32), F32, mode | MODE_KEEP_INPUTS);
 }
 
 uvec2 f64_div_fmas(const uvec2 a, const uvec2 b, const uvec2 c, const bool rescale, const uint mode) {
-    return f64_scaled_fma(a, b, c, div_fmas_power(c.y, rescale, F64), mode);
+    return f64_scaled_fma(a, b, c, div_fmas_power(c.y, rescale, F64), mode | MODE_KEEP_INPUTS);
 }
 
 // For all three formats: an f16 or an f32 is the high word of a pair whose low word is 0.

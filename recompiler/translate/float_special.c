@@ -54,7 +54,7 @@ void tr_div_fmas(translator *t) {
     tr_float_result(t,
                     ir_call(t->ir, type == TYPE_F64 ? RT_f64_div_fmas : RT_f32_div_fmas, tr_source(t, 0),
                             tr_source(t, 1), tr_source(t, 2), tr_operand(t, &vcc),
-                            tr_float_mode(t, type, MODE_ARITHMETIC)),
+                            tr_float_mode(t, type, MODE_PACKING | WC_MODE_IEEE)),
                     0);
 }
 
