@@ -37,6 +37,7 @@ SAMPLE ?= 8
 test-layers: ## Run suites under the Khronos validation layers, and fail on any message
 	$(call need,test layers)
 	@$(MAKE) $(ON_ALL_CORES) all
+	ci/driver.sh lavapipe ci/tests/layers.sh
 	ci/driver.sh lavapipe ci/with-layers.sh $(BUILD)/wavecheck run --shard 1/$(SAMPLE)
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #define PART(file) ".incbin \"harness/report/page/" file "\"\n"
-#define EMBED(name, parts)    \
-    extern const char name[]; \
-    __asm__(".pushsection .rodata\n" #name ":\n" parts ".byte 0\n.popsection")
+#define EMBED(name, parts) __asm__(".pushsection .rodata\n" #name ":\n" parts ".byte 0\n.popsection")
 
+extern const char page_markup[], page_style[], page_script[];
 EMBED(page_markup, PART("page.html"));
 EMBED(page_style, PART("page.css"));
 EMBED(page_script, PART("types.js") PART("common.js") PART("bits.js") PART("summary.js") PART("lowerings.js")

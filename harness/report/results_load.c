@@ -15,7 +15,8 @@ static void keep_embedded_results(text_buffer *page) {
         return;
     start += strlen(PAGE_RESULTS_TAG);
     for (char *c = page->data; c < start; c++)
-        *c = *c == '\n' ? (char)'\n' : (char)' ';
+        if (*c != '\n')
+            *c = ' ';
     page->length = (size_t)(strchrnul(start, '<') - page->data);
     page->data[page->length] = '\0';
 }

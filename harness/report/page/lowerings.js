@@ -7,7 +7,7 @@ function trustIn(lowering) {
   switch (lowering.verdict) {
     case "exact": return ["good", "Exact"];
     case "wrong": return ["bad", "Not exact"];
-    case "partly": return ["warn", `Exact in ${lowering.exact_modes.length} of ${lowering.modes_tried}`];
+    case "partly": return ["warn", `Exact in ${lowering.exact_modes.length} of ${lowering.modes_tried} classes`];
     default: return ["quiet", "Not on this device"];
   }
 }
@@ -27,7 +27,7 @@ function loweringCell(lowering) {
   const partly = lowering.verdict === "partly";
   const byDefault = lowering.exact_modes.some((mode) => Number(mode) === (DEFAULT_MODE & Number(lowering.mode_bits)));
   return element("td", element("details",
-    element("summary", verdict, partly && element("span.aside", byDefault ? "0x1c0 among them" : "but not in 0x1c0")),
+    element("summary", verdict, partly && element("span.aside", byDefault ? "with 0x1c0" : "not 0x1c0")),
     partly && element("small", `Exact where MODE & ${lowering.mode_bits} is ${lowering.exact_modes.join(", ")}.`),
     counterexampleView(lowering.counterexample)));
 }
