@@ -40,18 +40,19 @@ static void find_records(wrapper_plan *plan) {
 static void zero_share(wrapper_plan *plan, place_kind kind, uint32_t bytes) {
     code_builder *code = &plan->code;
     code_operand address = own_vgpr(plan, OWN_ADDRESS), done = own_sgpr(plan, OWN_TEMPORARY);
-    uint32_t step = 4 * plan->program->guest.threads[0];
+    uint32_t step = plan->program->guest.threads[0], dwords = bytes / 4;
     emit_share_limit(plan, kind);
     emit1(code, OP_v_mov_b32, own_vgpr(plan, OWN_VALUE), constant(0));
     emit1(code, OP_s_mov_b32, done, constant(0));
     size_t top = code->count;
-    emit2(code, OP_v_lshlrev_b32, address, constant(2), vgpr(0));
-    emit_vector_add(plan, address, done, address);
-    if (bytes % step)
-        emit2(code, OP_v_min_u32, address, constant(bytes - 4), address);
+    emit_vector_add(plan, address, done, vgpr(0));
+    if (dwords % step)
+        emit2(code, OP_v_min_u32, address, constant(dwords - 1), address);
+    /* The shift comes last, so that a recompiler sees the alignment. */
+    emit2(code, OP_v_lshlrev_b32, address, constant(2), address);
     emit_share_access(plan, OP_ds_write_b32, (case_place){kind, 0});
     emit2(code, OP_s_add_u32, done, done, constant(step));
-    emit2(code, OP_s_cmp_lt_u32, IMPLIED, done, constant(bytes));
+    emit2(code, OP_s_cmp_lt_u32, IMPLIED, done, constant(dwords));
     size_t again = emit_branch(code, OP_s_cbranch_scc1);
     aim_branch(code, again, top);
     emit_settle(plan, true);

@@ -59,7 +59,9 @@ void emit_share_access(wrapper_plan *plan, isa_opcode opcode, case_place place) 
 }
 
 void emit_settle(wrapper_plan *plan, bool all_waves) {
-    emit_immediate(&plan->code, OP_s_waitcnt, 0);
+    if (plan->settled_at != plan->code.count)
+ emit_immediate(&plan->code, OP_s_waitcnt, 0);
+ plan->settled_at = plan->code.count;
     if (all_waves && plan->test->waves > 1)
         emit_immediate(&plan->code, OP_s_barrier, 0);
 }

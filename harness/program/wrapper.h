@@ -39,6 +39,7 @@ typedef struct wrapper_plan {
     /* A case that may touch the wrapper's registers of one kind finds them zeroed. What the epilogue needs
      * then crosses it in the other kind. */
     bool sgprs_survive, vgprs_survive;
+    size_t settled_at; /* where the last wait ends */
 } wrapper_plan;
 
 static inline code_operand own_sgpr(const wrapper_plan *plan, unsigned which) {
