@@ -38,10 +38,10 @@ static buffer describe(wave *w, const isa_inst *inst, const uint32_t *words) {
         .scalar_offset = (uint32_t)read_scalar(w, inst, &inst->src[3]),
         .stride = words[1] >> 16 & 0x3fff,
         .records = unbound ? 0 : words[2],
-        .adds_lane = words[3] >> 23 & 1,
+        .adds_lane = !inst->memory.addr64 && (words[3] >> 23 & 1),
     };
     b.base = (words[0] | (uint64_t)(words[1] & 0xffff) << 32) + b.scalar_offset;
-    if (words[1] >> 31) {
+    if (!inst->memory.addr64 && words[1] >> 31) {
         b.swizzle_bytes = gcn ? 2 << (words[3] >> 19 & 3) : 4;
         b.swizzle_indices = 8 << (words[3] >> 21 & 3);
     }

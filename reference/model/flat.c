@@ -21,7 +21,7 @@ static places find(wave *w, const step *s, unsigned lane, uint64_t address) {
     }
     if (aperture == WC_SHARED_APERTURE) {
         use_lds(w->machine, (uint64_t)offset + bytes);
-        return locate_each(w->machine->lds, offset, bytes);
+        return locate_each(shared_window(w, false), offset, bytes);
     }
     return locate_each_in_memory(w, address, bytes);
 }

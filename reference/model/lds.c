@@ -1,15 +1,6 @@
 /* The DS instructions, on the workgroup's LDS or the dispatch's GDS. */
 #include "reference/model/memory.h"
 
-/* M0 gives the GDS its base and size, and on GCN limits the LDS too. */
-static region window(const wave *w, const isa_inst *inst) {
-    uint32_t m0 = w->sgpr[REG_M0];
-    region all = inst->memory.gds ? w->machine->gds : w->machine->lds;
-    size_t base = inst->memory.gds ? m0 >> 16 : 0;
-    size_t limit = inst->memory.gds ? m0 & 0xffff : w->isa == WC_GFX700 ? m0 : all.size;
-    return (region){all.bytes + base, limit < all.size - base ? limit : all.size - base};
-}
-
 static places find(wave *w, const step *s, uint32_t address) {
     const memory_access *access = &s->access;
     bool atomic = is_atomic(access);
@@ -17,7 +8,7 @@ static places find(wave *w, const step *s, uint32_t address) {
         address &= -(access->bytes == 12 ? 16U : access->bytes);
     else if (atomic)
         address &= ~3U;
-    places p = locate_each(window(w, &s->inst), address, access->bytes);
+    places p = locate_each(shared_window(w, s->inst.memory.gds), address, access->bytes);
     if (atomic)
         all_or_nothing(&p, access->bytes);
     check_atomic_alignment(w, s, &p, address);
@@ -56,7 +47,7 @@ static void update_from_memory(wave *w, const step *s, uint32_t address) {
 
 /* Each dword is replaced only if the data's top bit is set, and that bit is not stored. */
 static void exchange_if_marked(wave *w, const step *s, unsigned lane, uint32_t address) {
-    places p = locate_each(window(w, &s->inst), address & 0xfff8, 8);
+    places p = locate_each(shared_window(w, s->inst.memory.gds), address & 0xfff8, 8);
     uint64_t data = vgpr_pair(vgprs_of(w, &s->inst.src[1]), lane);
     all_or_nothing(&p, 8);
     use_lds(w->machine, (address & 0xfff8) + 8);

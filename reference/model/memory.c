@@ -32,6 +32,14 @@ void check_atomic_alignment(wave *w, const step *s, const places *p, uint64_t ad
         wave_stop(w, &s->inst, MODEL_FAULTED, "a 64-bit atomic is not aligned to 8 bytes");
 }
 
+region shared_window(const wave *w, bool gds) {
+    uint32_t m0 = w->sgpr[REG_M0];
+    region all = gds ? w->machine->gds : w->machine->lds;
+    size_t base = gds ? m0 >> 16 : 0;
+    size_t limit = gds ? m0 & 0xffff : w->isa == WC_GFX700 ? m0 : all.size;
+    return (region){all.bytes + base, limit < all.size - base ? limit : all.size - base};
+}
+
 void use_lds(machine *m, uint64_t end) {
     if (end > m->lds_used)
         m->lds_used = end < m->lds.size ? end : m->lds.size;

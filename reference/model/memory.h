@@ -57,6 +57,9 @@ void transfer_lane(wave *w, const step *s, const memory_access *access, unsigned
 /* A load whose result goes to the lane's dword of the LDS, from M0 plus the offset on. */
 void put_in_lds(wave *w, const isa_inst *inst, unsigned lane, uint32_t value);
 
+/* What a wave can reach of the LDS or the GDS. M0 places the GDS, and on GCN limits the LDS too. */
+region shared_window(const wave *w, bool gds);
+
 /* Notes a write to the LDS below `end`, for the next workgroup to clear. */
 void use_lds(machine *m, uint64_t end);
 
