@@ -1,12 +1,13 @@
 # Each COMPONENT/tests/test_NAME.c is one Check program; the other C files beside it are its helpers.
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard */tests/test_*.c))
 TEST_LIBS = $(shell pkg-config --libs check) -lmpfr $(HARNESS_LIBS)
-TEST_HELPERS := $(call objects_of,$(filter-out $(wildcard */tests/test_*.c),$(wildcard */tests/*.c)))
+TEST_HELPERS := $(call objects_of,$(filter-out ci/% $(wildcard */tests/test_*.c),$(wildcard */tests/*.c)))
 
 $(BUILD)/test-helpers.a: $(TEST_HELPERS)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(TEST_PROGRAMS): %: %.o $(BUILD)/test-helpers.a $(ARCHIVES)
+# main.o is named outright, so that no helper's main can stand in for it and pass every test unrun.
+$(TEST_PROGRAMS): %: %.o $(BUILD)/recompiler/tests/main.o $(BUILD)/test-helpers.a $(ARCHIVES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
 .PHONY: test-programs unit-tests test test-page test-layers sanitize gate results
