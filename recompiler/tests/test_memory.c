@@ -1,7 +1,9 @@
 /* What memory instructions cost, and which are refused. The suites check what they compute. */
-#include "recompiler/isa/isa.h"
+#include "recompiler/isa/form.h"
+#include "recompiler/tests/instructions.h"
 #include "recompiler/tests/main.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_INSTRUCTIONS = 8, RAW_BUFFER = 0x31016fac, BUFFER_BYTES = 4096, IMAGE_SGPR = 4 };
@@ -166,6 +168,42 @@ START_TEST(sampling_is_refused_with_the_reason) {
 }
 END_TEST
 
+/* Odd bits and operands, with descriptors that are random constants or not known at all. */
+static wc_status compile_mutant(wc_isa isa, isa_inst inst, unsigned short seed[3]) {
+    program p;
+    start(&p, isa);
+    wc_guest *guest = &p.options.guest;
+    mutate_form(target_of(&p), seed, &inst);
+    isa_inst decoded;
+    ck_assert_pstr_eq(isa_pack(target_of(&p), &inst, p.code + guest->code_words, &decoded), NULL);
+    guest->code_words += decoded.words;
+    guest->lds_bytes = guest->scratch_bytes = nrand48(seed) % 2 * 256;
+    for (unsigned i = 0; i < guest->user_sgpr_count; i++)
+        guest->user_sgprs[i] = jrand48(seed);
+    p.options.pushed_sgprs = nrand48(seed) % 2 ? 0 : (1U << guest->user_sgpr_count) - 1;
+    p.options.disabled_passes = nrand48(seed) % 8 ? 0 : 1U << WC_PASS_FOLD;
+    p.options.dump_ir = false;
+
+    wc_status status = wc_compile(&p.options, &p.shader);
+    ck_assert_msg(status == WC_OK || status == WC_REFUSED, "%s: %s", isa_opcodes[inst.opcode].mnemonic,
+                  p.shader.error);
+    wc_shader_free(&p.shader);
+    return status;
+}
+
+START_TEST(any_memory_instruction_is_translated_or_refused) {
+    unsigned short seed[3] = {_i, 4, 5};
+    unsigned translated = 0;
+    for (isa_opcode opcode = 0; opcode < OP_COUNT; opcode++) {
+        isa_inst inst;
+        if (isa_opcodes[opcode].family >= FAMILY_LDS && plain_form(test_targets[_i], opcode, 0, &inst))
+            for (unsigned round = 0; round < 4; round++)
+                translated += compile_mutant(_i, inst, seed) == WC_OK;
+    }
+    ck_assert_uint_gt(translated, 800);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("memory translation");
     TCase *tests = tcase_create("memory");
@@ -177,6 +215,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_bad_image_is_refused_if_known_and_checked_if_not, 0,
                         sizeof bad_images / sizeof *bad_images);
     tcase_add_loop_test(tests, sampling_is_refused_with_the_reason, 0, WC_ISA_COUNT);
+    tcase_add_loop_test(tests, any_memory_instruction_is_translated_or_refused, 0, WC_ISA_COUNT);
     suite_add_tcase(suite, tests);
     return suite;
 }
