@@ -140,7 +140,9 @@ static code_agreement match_instruction(code_walk *walk, text_span mnemonic, con
             label, (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate, line, inst->offset};
         return CODE_AGREES;
     }
-    return same_registers(operands, rest) ? CODE_PLAUSIBLE : CODE_DIFFERS;
+    /* A load into LDS names a register that it does not use. */
+    bool into_lds = inst->encoding >= ENC_MUBUF && inst->memory.lds;
+    return into_lds || same_registers(operands, rest) ? CODE_PLAUSIBLE : CODE_DIFFERS;
 }
 
 static code_agreement match_line(code_walk *walk, size_t line) {

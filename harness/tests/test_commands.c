@@ -149,7 +149,7 @@ START_TEST(shaders_and_cases_compile) {
     expect_shell(0, "microseconds", "wavecheck compile 'a shader.s' -o a.spv && wavecheck compile it.bin -o b.spv --repeat 3 && cmp a.spv b.spv");
     expect_shell(0, "ds_read_b32", "wavecheck compile it.bin --dump asm");
     expect_shell(0, "load.lds", "wavecheck compile it.bin --dump ir");
-    expect_shell(0, "LocalSize 128", "wavecheck compile it.bin --threads 128 --dump spirv");
+    expect_shell(0, "LocalSize 32", "wavecheck compile it.bin --wave 32 --threads 32 --dump spirv");
     write_my_case("a", RIGHT_ROW);
     expect_shell(0, "v_min_f32", "wavecheck compile mine/a.json --dump asm");
     write_file("bad.s", "s_nop 0\nv_frob v0\n");

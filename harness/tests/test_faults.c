@@ -29,7 +29,7 @@ static const struct {
 } faults[] = {
     {CUE_LOSE_DEVICE, "Crash: bad: the device was lost"},
     {CUE_KILL, "Crash: bad: the worker died of signal 9"},
-    {CUE_SKIP_DISPATCH, "never written"},
+    
     {CUE_MISCOMPILE_IN_COMPANY, "Flake: bad: it passes alone, but its pack failed; 2 of 2 values differ"},
     {CUE_KILL_IN_COMPANY, "it passes alone, but its pack failed: the worker died of signal 9"},
 };
@@ -38,6 +38,12 @@ START_TEST(a_fault_in_a_pack_costs_one_case) {
     write_among_good_cases(faults[_i].cue);
     expect_shell(1, faults[_i].complaint, RUN_WITH_LAYER "> log; status=$?; cat log; exit $status");
     expect_shell(0, "2 passed, 1 failed", "tail -n 1 log");
+}
+END_TEST
+
+START_TEST(a_dispatch_that_never_ran_fails) {
+    write_cued_case("bad", CUE_SKIP_DISPATCH);
+    expect_shell(1, "never written", RUN_WITH_LAYER);
 }
 END_TEST
 
@@ -88,7 +94,7 @@ START_TEST(an_interrupt_keeps_what_finished) {
                  RUN_WITH_LAYER "--no-pack --out out > log 2>&1 & until grep -qs hanging log; do sleep 0.1; done;"
                                 "kill -INT $!; ! wait $! && cat log");
     expect_shell(0, "a,Pass", "cat out/results.csv");
-    expect_shell(0, "incomplete", "cat log");
+    expect_shell(0, "Incomplete", "cat log");
 }
 END_TEST
 
@@ -126,7 +132,8 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("faults");
     TCase *tests = shell_tests(suite, "faults");
     tcase_add_loop_test(tests, a_fault_in_a_pack_costs_one_case, 0, COUNT_OF(faults));
-    tcase_add_test(tests, a_driver_that_hangs_is_a_timeout);
+    tcase_add_test(tests, a_dispatch_that_never_ran_fails);
+ tcase_add_test(tests, a_driver_that_hangs_is_a_timeout);
     tcase_add_test(tests, an_endless_loop_on_the_model_is_a_timeout);
     tcase_add_test(tests, an_endless_loop_on_a_device_never_passes);
     tcase_add_test(tests, a_failure_that_does_not_recur_is_a_flake);
