@@ -103,8 +103,7 @@ void tr_load_element(translator *t, const memory_access *access, const element_f
     ir_program *ir = t->ir;
     for (unsigned i = 0; i < MAX_PIECES; i++) {
         ir_value present = i == 0 ? IR_TRUE : ir_op2(ir, IR_ULT, ir_const(ir, 4 * i), format->bytes);
-        ir_place place = tr_place_of(t, access, i, ir_both(ir, access->in_range[i], present));
-        dwords[i] = ir_load(ir, t->inst->memory.glc ? IR_FRESH_LOAD : IR_LOAD, place);
+        dwords[i] = tr_load_dword(t, access, i, ir_both(ir, access->in_range[i], present));
     }
     dwords[0] = ir_op2(ir, IR_SHR, dwords[0], element_shift(ir, access, format));
     dwords[0] = ir_and(ir, dwords[0], first_dword_mask(ir, format));
@@ -117,7 +116,7 @@ void tr_store_element(translator *t, const memory_access *access, const element_
     for (unsigned i = 0; i < MAX_PIECES; i++) {
         ir_value whole =
             ir_both(ir, access->in_range[i], ir_op2(ir, IR_ULE, ir_const(ir, 4 * i + 4), format->bytes));
-        ir_store(ir, tr_place_of(t, access, i, ir_both(ir, tr_active(t), whole)), dwords[i]);
+        tr_store_dword(t, access, i, whole, dwords[i]);
     }
     ir_value small = ir_both(ir, access->in_range[0], ir_op_imm(ir, IR_ULT, format->bytes, 4));
     ir_value shift = element_shift(ir, access, format);

@@ -33,14 +33,17 @@ static ir_value update(translator *t, ir_value address, atomic_kind kind, atomic
     return tr_atomic(t, &access, tr_active(t), kind, data);
 }
 
-/* The addtid forms have no address operand. */
-static ir_value single_address(translator *t) {
+ir_value tr_lds_lane_address(translator *t) {
     ir_program *ir = t->ir;
-    const isa_inst *inst = t->inst;
-    if (inst->src[0].type != TYPE_NONE)
-        return ir_op_imm(ir, IR_ADD, tr_dword(t, &inst->src[0], 0), inst->immediate);
-    ir_value start = ir_op_imm(ir, IR_ADD, ir_field(ir, tr_read(t, REG_M0), 0, 16), inst->immediate);
+    ir_value start = ir_op_imm(ir, IR_ADD, ir_field(ir, tr_read(t, REG_M0), 0, 16), t->inst->immediate);
     return ir_add(ir, start, ir_op_imm(ir, IR_MUL, ir_op0(ir, IR_LANE, 0), 4));
+}
+
+static ir_value single_address(translator *t) {
+    const isa_inst *inst = t->inst;
+    if (inst->src[0].type == TYPE_NONE)
+        return tr_lds_lane_address(t);
+    return ir_op_imm(t->ir, IR_ADD, tr_dword(t, &inst->src[0], 0), inst->immediate);
 }
 
 void tr_lds_load(translator *t) {

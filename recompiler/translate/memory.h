@@ -67,6 +67,11 @@ ir_value tr_aligned(translator *t, ir_value address, unsigned alignment);
 /* The aligned dword, or two, in which a piece starts. */
 ir_place tr_place_of(translator *t, const memory_access *access, unsigned piece, ir_value taking_part);
 
+/* That dword. A store heeds EXEC as well as `taking_part`. */
+ir_value tr_load_dword(translator *t, const memory_access *access, unsigned piece, ir_value taking_part);
+void tr_store_dword(translator *t, const memory_access *access, unsigned piece, ir_value taking_part,
+                    ir_value value);
+
 /* A piece smaller than a dword is the low bits of a value; a load leaves the others undefined. */
 void tr_load(translator *t, const memory_access *access, ir_value *values);
 void tr_store(translator *t, const memory_access *access, const ir_value *values);
@@ -151,6 +156,9 @@ typed_move tr_load_typed, tr_store_typed;
 /* ---- LDS and GDS (lds.c) ---- */
 
 memory_access tr_lds_access(translator *t, ir_value address, unsigned piece_bytes, unsigned pieces);
+
+/* Where the addtid forms and the loads to LDS go: a dword for each lane, from M0 and the offset on. */
+ir_value tr_lds_lane_address(translator *t);
 
 void tr_lds_load(translator *t);        /* data_kind, data_place */
 void tr_lds_store(translator *t);       /* data_kind, data_place */

@@ -79,35 +79,51 @@ static ir_value shift_by_rest(ir_program *ir, ir_op op, ir_value word, ir_value 
     return ir_op2(ir, op, ir_op_imm(ir, op, word, 1), ir_op_imm(ir, IR_XOR, shift, 31));
 }
 
-static void load_consecutive(translator *t, const memory_access *access, ir_value *values) {
+static bool is_whole_dwords(const ir_program *ir, const memory_access *access) {
+    return access->piece_bytes == 4 && is_aligned(ir, access->address[0], 4);
+}
+
+ir_value tr_load_dword(translator *t, const memory_access *access, unsigned piece, ir_value taking_part) {
+    return ir_load(t->ir, t->inst->memory.glc ? IR_FRESH_LOAD : IR_LOAD,
+                   tr_place_of(t, access, piece, taking_part));
+}
+
+static void load_skewed(translator *t, const memory_access *access, ir_value *values) {
     ir_program *ir = t->ir;
-    ir_op op = t->inst->memory.glc ? IR_FRESH_LOAD : IR_LOAD;
     skew lie = skew_of(ir, access);
     ir_value dwords[MAX_PIECES + 1], ends_here = IR_FALSE;
     bool ranges_differ = false;
     for (unsigned i = 0; i <= access->pieces; i++) {
         ir_value starts_here = i < access->pieces ? access->in_range[i] : IR_FALSE;
-        dwords[i] = ir_load(ir, op, tr_place_of(t, access, i, ir_either(ir, starts_here, ends_here)));
+        dwords[i] = tr_load_dword(t, access, i, ir_either(ir, starts_here, ends_here));
         ends_here = ir_both(ir, starts_here, lie.spills);
         ranges_differ |= i < access->pieces && starts_here != access->in_range[0];
     }
     for (unsigned i = 0; i < access->pieces; i++) {
-        values[i] = ir_op2(ir, IR_SHR, dwords[i], lie.shift);
-        if (lie.spills == IR_FALSE)
-            continue;
-        values[i] = ir_or(ir, values[i], shift_by_rest(ir, IR_SHL, dwords[i + 1], lie.shift));
+        values[i] = ir_or(ir, ir_op2(ir, IR_SHR, dwords[i], lie.shift),
+                          shift_by_rest(ir, IR_SHL, dwords[i + 1], lie.shift));
         if (ranges_differ)
             values[i] = ir_select(ir, access->in_range[i], values[i], ir_const(ir, 0));
     }
 }
 
 void tr_load(translator *t, const memory_access *access, ir_value *values) {
-    if (!access->scattered)
-        load_consecutive(t, access, values);
-    for (unsigned i = 0; access->scattered && i < access->pieces; i++) {
-        memory_access single = single_piece(access, i);
-        load_consecutive(t, &single, &values[i]);
+    if (access->scattered) {
+        for (unsigned i = 0; i < access->pieces; i++) {
+            memory_access single = single_piece(access, i);
+            tr_load(t, &single, &values[i]);
+        }
+    } else if (is_whole_dwords(t->ir, access)) {
+        for (unsigned i = 0; i < access->pieces; i++)
+            values[i] = tr_load_dword(t, access, i, access->in_range[i]);
+    } else {
+        load_skewed(t, access, values);
     }
+}
+
+void tr_store_dword(translator *t, const memory_access *access, unsigned piece, ir_value taking_part,
+                    ir_value value) {
+    ir_store(t->ir, tr_place_of(t, access, piece, ir_both(t->ir, tr_active(t), taking_part)), value);
 }
 
 /* The pieces in range are consecutive, so only the first and the last of them can fill part of a dword. Other
@@ -135,18 +151,17 @@ static void store_edge(translator *t, const memory_access *access, const ir_valu
     ir_update(ir, place, RT_replace_bits, value, mask);
 }
 
-static void store_consecutive(translator *t, const memory_access *access, const ir_value *values) {
+static void store_skewed(translator *t, const memory_access *access, const ir_value *values) {
     ir_program *ir = t->ir;
     skew lie = skew_of(ir, access);
     for (unsigned i = 0; access->piece_bytes == 4 && i < access->pieces; i++) {
         ir_value whole = ir_invert(ir, lie.spills), value = values[i];
-        if (i > 0 && lie.spills != IR_FALSE) {
+        if (i > 0) {
             whole = ir_either(ir, whole, access->in_range[i - 1]);
             ir_value spilt = shift_by_rest(ir, IR_SHR, values[i - 1], lie.shift);
             value = ir_or(ir, ir_op2(ir, IR_SHL, value, lie.shift), spilt);
         }
-        whole = ir_both(ir, access->in_range[i], whole);
-        ir_store(ir, tr_place_of(t, access, i, ir_both(ir, tr_active(t), whole)), value);
+        tr_store_dword(t, access, i, ir_both(ir, access->in_range[i], whole), value);
     }
     store_edge(t, access, values, lie, false);
     store_edge(t, access, values, lie, true);
@@ -154,11 +169,16 @@ static void store_consecutive(translator *t, const memory_access *access, const 
 
 void tr_store(translator *t, const memory_access *access, const ir_value *values) {
     ir_value first = t->ir->count;
-    if (!access->scattered)
-        store_consecutive(t, access, values);
-    for (unsigned i = 0; access->scattered && i < access->pieces; i++) {
-        memory_access single = single_piece(access, i);
-        store_consecutive(t, &single, &values[i]);
+    if (access->scattered) {
+        for (unsigned i = 0; i < access->pieces; i++) {
+            memory_access single = single_piece(access, i);
+            tr_store(t, &single, &values[i]);
+        }
+    } else if (is_whole_dwords(t->ir, access)) {
+        for (unsigned i = 0; i < access->pieces; i++)
+            tr_store_dword(t, access, i, access->in_range[i], values[i]);
+    } else {
+        store_skewed(t, access, values);
     }
     ir_join_writes(t->ir, first);
 }
@@ -183,11 +203,8 @@ void tr_read_stored(translator *t, ir_value values[MAX_PIECES]) {
 }
 
 static void write_to_lds(translator *t, ir_value value) {
-    ir_program *ir = t->ir;
-    ir_value start = ir_op_imm(ir, IR_ADD, ir_field(ir, tr_read(t, REG_M0), 0, 16), t->inst->immediate);
-    ir_value address =
-        ir_add(ir, ir_op_imm(ir, IR_AND, start, ~3U), ir_op_imm(ir, IR_MUL, ir_op0(ir, IR_LANE, 0), 4));
-    ir_store(ir, (ir_place){.space = IR_LDS, .address = address, .taking_part = tr_active(t)}, value);
+    ir_value address = ir_op_imm(t->ir, IR_AND, tr_lds_lane_address(t), ~3U);
+    ir_store(t->ir, (ir_place){.space = IR_LDS, .address = address, .taking_part = tr_active(t)}, value);
 }
 
 void tr_write_slot(translator *t, data_place place, unsigned index, ir_value value) {
