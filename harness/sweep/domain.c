@@ -35,6 +35,11 @@ static void find_operands(sweep_domain *domain) {
     domain->result_dwords = inst->dst.dwords + domain->has_flag;
 }
 
+/* How many lanes' worth of operands this many values need. */
+static size_t loading_lanes(const sweep_domain *domain, uint32_t values) {
+    return values / domain->values_per_lane / domain->sharing_waves;
+}
+
 sweep_domain sweep_domain_of(wc_isa isa, isa_opcode opcode, uint32_t mode, uint64_t seed, uint64_t samples) {
     sweep_domain domain = {.target = {isa, SWEEP_LANES}, .mode = mode, .seed = seed};
     domain.inst = form_plain(domain.target, opcode, &(random_state){seed});
@@ -46,11 +51,14 @@ sweep_domain sweep_domain_of(wc_isa isa, isa_opcode opcode, uint32_t mode, uint6
     domain.values = domain.whole ? 1ULL << bits : samples ? samples : DEFAULT_SAMPLES;
 
     /* A driver takes longer to compile sixteen copies of an instruction than a short sweep takes to run. */
-    domain.values_per_lane = domain.values > 4 * CHUNK_VALUES ? 16 : 4;
-    domain.sets_per_lane = domain.source_count > 1 ? 4 : domain.values_per_lane;
-    domain.values = roundup(domain.values, (uint64_t)SWEEP_LANES * domain.values_per_lane);
+    bool is_long = domain.values > 4ULL * CHUNK_VALUES, has_partners = domain.source_count > 1;
+    domain.values_per_lane = is_long ? 16 : 4;
+    domain.sets_per_lane = domain.whole ? 1 : has_partners ? 4 : domain.values_per_lane;
+    domain.sharing_waves = is_long && has_partners ? 4 : 1;
+    domain.values =
+        roundup(domain.values, (uint64_t)SWEEP_LANES * domain.values_per_lane * domain.sharing_waves);
     domain.chunk_values = MIN(domain.values, CHUNK_VALUES);
-    size_t sets = domain.whole ? 0 : domain.chunk_values / domain.values_per_lane * domain.sets_per_lane;
+    size_t sets = domain.whole ? 0 : loading_lanes(&domain, domain.chunk_values) * domain.sets_per_lane;
     domain.results_at = SWEEP_HEADER_WORDS + sets * domain.operand_dwords;
     domain.memory_words = domain.results_at + (size_t)domain.chunk_values * domain.result_dwords;
     return domain;
@@ -71,9 +79,8 @@ static size_t word_of_lane(size_t lane, unsigned words, unsigned word) {
     return (lane - in_wave) * words + (size_t)(word / 4) * 4 * SWEEP_LANES + in_wave * 4 + word % 4;
 }
 
-static size_t operand_word(const sweep_domain *domain, size_t lane, unsigned set, unsigned dword) {
-    return SWEEP_HEADER_WORDS + word_of_lane(lane, domain->sets_per_lane * domain->operand_dwords,
-                                             set * domain->operand_dwords + dword);
+static size_t operand_word(const sweep_domain *domain, size_t lane, unsigned word) {
+    return SWEEP_HEADER_WORDS + word_of_lane(lane, domain->sets_per_lane * domain->operand_dwords, word);
 }
 
 static void put_set(const sweep_domain *domain, const isa_type *types, random_state *rng, size_t lane,
@@ -84,7 +91,7 @@ static void put_set(const sweep_domain *domain, const isa_type *types, random_st
         for (unsigned dword = 0; dword < domain->sources[i].dwords; dword++) {
             if (dword == 2)
                 values[i] = edge_value(rng, types[i]);
-            memory[operand_word(domain, lane, set, domain->sources[i].at + dword)] =
+            memory[operand_word(domain, lane, sweep_operand_at(domain, set, i) + dword)] =
                 (uint32_t)(values[i] >> 32 * (dword % 2));
         }
     }
@@ -98,20 +105,21 @@ void sweep_put_operands(const sweep_domain *domain, uint64_t chunk, uint32_t *me
     isa_type types[SWEEP_MAX_SOURCES];
     for (unsigned i = 0; i < domain->source_count; i++)
         types[i] = domain->sources[i].operand.type;
-    for (size_t lane = 0; lane < sweep_values_in(domain, chunk) / domain->values_per_lane; lane++)
+    for (size_t lane = 0, lanes = loading_lanes(domain, sweep_values_in(domain, chunk)); lane < lanes; lane++)
         for (unsigned set = 0; set < domain->sets_per_lane; set++)
             put_set(domain, types, &rng, lane, set, memory);
 }
 
 void sweep_get_operands(const sweep_domain *domain, const uint32_t *memory, uint32_t index,
                         sweep_value *value) {
+    size_t thread = index / domain->values_per_lane, wave = thread / SWEEP_LANES;
     for (unsigned i = 0; i < domain->source_count; i++) {
-        unsigned set = sweep_set_for(domain, index % domain->values_per_lane, i);
+        size_t lane = wave / domain->sharing_waves * SWEEP_LANES +
+                      (thread % SWEEP_LANES ^ wave % domain->sharing_waves * i);
+        unsigned at = sweep_operand_at(domain, index % domain->values_per_lane, i);
         for (unsigned dword = 0; dword < domain->sources[i].dwords; dword++)
-            value->operands[i][dword] = domain->whole
-                                            ? (memory[0] + index) >> 16 * i
-                                            : memory[operand_word(domain, index / domain->values_per_lane,
-                                                                  set, domain->sources[i].at + dword)];
+            value->operands[i][dword] = domain->whole ? (memory[0] + index) >> 16 * i
+                                                      : memory[operand_word(domain, lane, at + dword)];
     }
 }
 

@@ -1,7 +1,7 @@
 /* One opcode in one mode over many operands, as a guest program that runs a chunk of them at a time.
  *
- * Moving operands costs far more than computing on them. So a whole domain is counted off inside the program,
- * and of a sample each lane loads four sets of operands and computes sixteen combinations of them. */
+ * Making and moving operands costs more than computing on them. So a whole domain is counted off inside the
+ * program, and a sample's operands are used many times over, each time with other partners. */
 #ifndef HARNESS_SWEEP_DOMAIN_H
 #define HARNESS_SWEEP_DOMAIN_H
 
@@ -32,6 +32,7 @@ typedef struct sweep_domain {
     bool has_flag; /* a mask bit, EXEC or SCC follows the result */
     unsigned result_dwords;
     unsigned sets_per_lane, values_per_lane;
+    unsigned sharing_waves; /* load one block of operands; the Nth takes source I from lane `lane ^ N * I` */
     uint32_t chunk_values;
     size_t results_at, memory_words;
 } sweep_domain;
@@ -57,9 +58,11 @@ void sweep_get_operands(const sweep_domain *domain, const uint32_t *memory, uint
                         sweep_value *value);
 void sweep_get_result(const sweep_domain *domain, const uint32_t *memory, uint32_t index, sweep_value *value);
 
-/* Which of its lane's sets gives `source` to the lane's value number `index`. */
-static inline unsigned sweep_set_for(const sweep_domain *domain, unsigned index, unsigned source) {
-    return (index + source * (index / domain->sets_per_lane)) % domain->sets_per_lane;
+/* A lane holds each source's values side by side. This is where, among its operands' dwords, it has the one
+ * for its result number `value`. */
+static inline unsigned sweep_operand_at(const sweep_domain *domain, unsigned value, unsigned source) {
+    unsigned sets = domain->sets_per_lane, set = (value + source * (value / sets)) % sets;
+    return domain->sources[source].at * sets + set * domain->sources[source].dwords;
 }
 
 #endif

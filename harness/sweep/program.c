@@ -33,16 +33,17 @@ static isa_inst memory_access(const sweep_writer *writer, isa_opcode opcode, uns
     return inst;
 }
 
-/* Loads or stores `dwords` registers of each lane, from or to this wave's part of the table at word `at`. */
-static void emit_transfer(sweep_writer *writer, isa_opcode opcode, size_t at, unsigned first,
-                          unsigned dwords) {
+/* Loads or stores `dwords` registers of each lane. The lane is in V_ADDRESS and the wave in S_OFFSET; the
+ * first wave's blocks are at byte `at`, and a wave has `lane_dwords` for each of its lanes. */
+static void emit_transfer(sweep_writer *writer, isa_opcode opcode, size_t at, unsigned lane_dwords,
+                          unsigned first, unsigned dwords) {
     code_builder *code = &writer->code;
-    emit2(code, OP_v_lshlrev_b32, vgpr(V_ADDRESS), constant(4), vgpr(V_THREAD));
-    emit2(code, OP_s_mul_i32, reg(S_OFFSET), reg(S_GROUP), constant(dwords / 4 * BLOCK_BYTES));
+    emit2(code, OP_v_lshlrev_b32, vgpr(V_ADDRESS), constant(4), vgpr(V_ADDRESS));
+    emit2(code, OP_s_mul_i32, reg(S_OFFSET), reg(S_OFFSET), constant(lane_dwords / 4 * BLOCK_BYTES));
     for (unsigned block = 0; block < dwords / 4; block++) {
         if (block % BLOCKS_IN_REACH == 0)
             emit2(code, OP_s_add_u32, reg(S_OFFSET), reg(S_OFFSET),
-                  constant(block ? BLOCKS_IN_REACH * BLOCK_BYTES : 4 * at));
+                  constant(block ? BLOCKS_IN_REACH * BLOCK_BYTES : (uint32_t)at));
         isa_inst inst = memory_access(writer, opcode, first + 4 * block);
         inst.src[0].code = REG_V0 + V_ADDRESS;
         inst.src[3].code = S_OFFSET;
@@ -50,6 +51,30 @@ static void emit_transfer(sweep_writer *writer, isa_opcode opcode, size_t at, un
         inst.immediate = (int32_t)(block % BLOCKS_IN_REACH * BLOCK_BYTES);
         emit(code, &inst);
     }
+}
+
+static void emit_loads(sweep_writer *writer) {
+    const sweep_domain *domain = writer->domain;
+    code_builder *code = &writer->code;
+    unsigned sets = domain->sets_per_lane;
+    for (unsigned i = 0; i < domain->source_count; i++) {
+        unsigned first = sweep_operand_at(domain, 0, i);
+        emit2(code, OP_s_and_b32, reg(S_LANE), reg(S_GROUP), constant(domain->sharing_waves - 1));
+        emit2(code, OP_s_mul_i32, reg(S_LANE), reg(S_LANE), constant(i));
+        emit2(code, OP_v_xor_b32, vgpr(V_ADDRESS), reg(S_LANE), vgpr(V_THREAD));
+        emit2(code, OP_s_lshr_b32, reg(S_OFFSET), reg(S_GROUP),
+              constant(__builtin_ctz(domain->sharing_waves)));
+        emit_transfer(writer, OP_buffer_load_dwordx4, 4 * SWEEP_HEADER_WORDS + first / 4 * BLOCK_BYTES,
+                      sets * domain->operand_dwords, V_OPERANDS + first, sets * domain->sources[i].dwords);
+    }
+    emit_wait(code);
+}
+
+static void emit_stores(sweep_writer *writer, unsigned dwords) {
+    emit1(&writer->code, OP_v_mov_b32, vgpr(V_ADDRESS), vgpr(V_THREAD));
+    emit1(&writer->code, OP_s_mov_b32, reg(S_OFFSET), reg(S_GROUP));
+    emit_transfer(writer, OP_buffer_store_dwordx4, 4 * writer->domain->results_at, dwords, writer->results,
+                  dwords);
 }
 
 /* The chunk's first index comes from memory, so that every chunk is the same program. */
@@ -68,8 +93,7 @@ static void emit_counting(sweep_writer *writer) {
 }
 
 static unsigned operand_vgpr(const sweep_domain *domain, unsigned value, unsigned source) {
-    unsigned set = domain->whole ? 0 : sweep_set_for(domain, value, source);
-    return V_OPERANDS + set * domain->operand_dwords + domain->sources[source].at;
+    return V_OPERANDS + sweep_operand_at(domain, value, source);
 }
 
 static void emit_vector_value(sweep_writer *writer, unsigned value) {
@@ -144,21 +168,19 @@ static void emit_scalar_loop(sweep_writer *writer) {
 }
 
 uint32_t *sweep_program(const sweep_domain *domain, backend_request *request) {
-    unsigned loaded = domain->operand_dwords * (domain->whole ? 1 : domain->sets_per_lane);
+    unsigned loaded = domain->operand_dwords * domain->sets_per_lane;
     unsigned stored = domain->result_dwords * domain->values_per_lane;
     sweep_writer writer = {domain, {.target = domain->target}, V_OPERANDS + loaded};
-    if (domain->whole) {
+    if (domain->whole)
         emit_counting(&writer);
-    } else {
-        emit_transfer(&writer, OP_buffer_load_dwordx4, SWEEP_HEADER_WORDS, V_OPERANDS, loaded);
-        emit_wait(&writer.code);
-    }
+    else
+        emit_loads(&writer);
     if (form_is_scalar(domain->inst.opcode))
         emit_scalar_loop(&writer);
     else
         for (unsigned value = 0; value < domain->values_per_lane; value++)
             emit_vector_value(&writer, value);
-    emit_transfer(&writer, OP_buffer_store_dwordx4, domain->results_at, writer.results, stored);
+    emit_stores(&writer, stored);
     emit_immediate(&writer.code, OP_s_endpgm, 0);
 
     *request = (backend_request){
