@@ -3,6 +3,3 @@ $(BUILD)/generated/subgroup_probe.inc: harness/qualify/subgroup_probe.comp
 	glslangValidator --quiet --target-env vulkan1.1 -x $< -o $@
 
 $(BUILD)/harness/qualify/probe.o $(BUILD)/harness/qualify/probe.linted: $(BUILD)/generated/subgroup_probe.inc
-
-$(BUILD)/gpu_time: $(BUILD)/harness/qualify/tools/gpu_time.o $(ARCHIVES)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HARNESS_LIBS) -o $@

@@ -71,6 +71,7 @@ void wc_profile_allow(wc_profile *profile, wc_lowering lowering, uint32_t mode) 
 }
 
 void wc_profile_force_host(wc_profile *profile) {
+    profile->unproven = true;
     for (wc_lowering i = 0; i < WC_LOWERING_COUNT; i++)
         profile->lowering_modes[i] = !lowerings[i].guarded && wc_profile_offers(profile, i) ? UINT64_MAX : 0;
 }

@@ -5,7 +5,10 @@
 #include "harness/qualify/trial.h"
 #include "harness/run/schedule.h"
 
-enum { MOST_CLASSES = 64 };
+enum {
+    MOST_CLASSES = 64,
+    GPU_JOBS = 2, /* a trial is over sooner than more workers can open a GPU */
+};
 
 /* One value of MODE for each class that has not failed yet. */
 typedef struct class_list {
@@ -74,6 +77,8 @@ bool qualify_lowering(const backend_options *options, uint32_t jobs, wc_lowering
                       qualification *found, diagnostic *error) {
     if (!wc_profile_offers(&found->device.profile, lowering))
         return true;
+    if (!jobs && found->device.is_gpu)
+        jobs = GPU_JOBS;
     wc_profile profile = trial_profile(found, lowering);
     backend_options with_profile = *options;
     with_profile.profile = &profile;

@@ -125,6 +125,7 @@ typedef struct wc_profile {
     uint32_t features;     /* wc_feature bits enabled on the VkDevice */
     /* For each lowering, a bit for each class of MODE in which it may be used. */
     uint64_t lowering_modes[WC_LOWERING_COUNT];
+    bool unproven; /* set by wc_profile_force_host: the driver is free to simplify host instructions */
 } wc_profile;
 
 /* What every Vulkan 1.1 device guarantees. */

@@ -7,7 +7,7 @@
 #include "recompiler/passes/passes.h"
 
 /* A longer stretch has fewer tests, but more to do again for one NaN. */
-enum { MOST_GUARDS = 16 };
+enum { MOST_GUARDS = 8 };
 
 typedef struct value_state {
     ir_value last_use;
@@ -23,9 +23,9 @@ typedef struct merger {
     value_state *values;
 } merger;
 
-static bool is_guard(const ir_inst *inst) {
-    return inst->op == IR_CALL && (inst->imm == RT_f32_guard_sum || inst->imm == RT_f32_guard_product ||
-                                   inst->imm == RT_f32_guard_fma || inst->imm == RT_f32_guard_choice);
+bool ir_is_f32_guard(const ir_inst *inst) {
+    return inst->op == IR_CALL && (inst->imm == RT_f32_guard_pair || inst->imm == RT_f32_guard_fma ||
+                                   inst->imm == RT_f32_guard_choice);
 }
 
 static bool is_arithmetic(const ir_inst *inst) {
@@ -39,7 +39,7 @@ static ir_value stretch_end(const merger *m, ir_value first) {
     unsigned guards = 0;
     for (ir_value value = first;
          value < m->old_count && guards < MOST_GUARDS && is_arithmetic(&m->old[value]); value++) {
-        if (is_guard(&m->old[value])) {
+        if (ir_is_f32_guard(&m->old[value])) {
             last = value;
             guards++;
         }
@@ -60,13 +60,13 @@ static void copy(merger *m, ir_value value) {
 static ir_value copy_unguarded(merger *m, ir_value first, ir_value last) {
     for (ir_value value = first; value <= last; value++) {
         const ir_inst *inst = &m->old[value];
-        if (is_guard(inst) && inst->imm != RT_f32_guard_choice)
+        if (ir_is_f32_guard(inst) && inst->imm != RT_f32_guard_choice)
             for (unsigned i = 1; i < inst->arg_count; i++)
                 m->values[inst->arg[i]].passes_on = true;
     }
     ir_value sum = 0;
     for (ir_value value = first; value <= last; value++) {
-        if (!is_guard(&m->old[value])) {
+        if (!ir_is_f32_guard(&m->old[value])) {
             copy(m, value);
             continue;
         }
@@ -80,7 +80,7 @@ static ir_value copy_unguarded(merger *m, ir_value first, ir_value last) {
 static void copy_guarded(merger *m, ir_value first, ir_value last) {
     for (ir_value value = first; value <= last; value++) {
         ir_inst inst = m->old[value];
-        bool differs = is_guard(&inst);
+        bool differs = ir_is_f32_guard(&inst);
         for (unsigned i = 0; i < inst.arg_count; i++) {
             const value_state *operand = &m->values[inst.arg[i]];
             differs |= operand->guarded != 0;
@@ -134,7 +134,7 @@ void pass_merge_guards(ir_program *ir) {
     merger m = {ir, ir->insts, ir->count, arena_take_zeroed(ir->pool, ir->count, sizeof *m.values)};
     restart(&m);
     for (ir_value value = 1; value < m.old_count; value++) {
-        ir_value last = is_guard(&m.old[value]) ? stretch_end(&m, value) : value;
+        ir_value last = ir_is_f32_guard(&m.old[value]) ? stretch_end(&m, value) : value;
         if (last == value)
             copy(&m, value);
         else

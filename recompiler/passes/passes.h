@@ -18,6 +18,7 @@ enum {
     MERGEABLE_GUARDS =
         1 << WC_LOWERING_GUARDED_MIN_MAX | 1 << WC_LOWERING_GUARDED_ADD_MUL | 1 << WC_LOWERING_GUARDED_FMA
 };
+bool ir_is_f32_guard(const ir_inst *inst);
 void pass_merge_guards(ir_program *ir);
 
 #endif

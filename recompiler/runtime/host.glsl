@@ -96,16 +96,17 @@ uvec2 host_f64_fma(const uvec2 a, const uvec2 b, const uvec2 c) {
 
 // ---- Guards. Each takes the host's result and the operands, and replaces a NaN by the guest's own ----
 
-uint f32_guard_sum(const uint result, const uint a, const uint b, const uint mode) {
-    return host_f32_is_nan(result) ? special_sum(a, b, F32, mode) : result;
-}
+#define nan_or(x, otherwise) pick(host_f32_is_nan(x), x, otherwise)
+#define first_nan(a, b) nan_or(a, nan_or(b, INVALID(F32)))
 
-uint f32_guard_product(const uint result, const uint a, const uint b, const uint mode) {
-    return host_f32_is_nan(result) ? special_product(a, b, F32, mode) : result;
+// For a sum or a product.
+uint f32_guard_pair(const uint result, const uint a, const uint b, const uint mode) {
+    return pick(host_f32_is_nan(result), pass_nan(first_nan(a, b), F32, mode), result);
 }
 
 uint f32_guard_fma(const uint result, const uint a, const uint b, const uint c, const uint mode) {
-    return host_f32_is_nan(result) ? special_fma(a, b, c, F32, mode) : result;
+    const uint nan = pick(host_f32_is_nan(host_f32_mul(a, b)), first_nan(a, b), nan_or(c, INVALID(F32)));
+    return pick(host_f32_is_nan(result), pass_nan(nan, F32, mode), result);
 }
 
 // NMin and NMax give a NaN only for two of them. They do not single out a signalling one, as IEEE mode must.

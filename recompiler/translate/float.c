@@ -45,7 +45,8 @@ static const struct float_rule {
     [FLOAT_CLAMP] = {RT_float_clamp, RT_f64_clamp, 1, WC_MODE_DX10_CLAMP},
 };
 
-ir_value tr_float_op(translator *t, float_op op, isa_type type, const ir_value *operands, uint32_t ignored) {
+ir_value tr_float_op(translator *t, float_op op, isa_type type, const ir_value operands[3],
+                     uint32_t ignored) {
     ir_value by_host = tr_host_float_op(t, op, type, operands, ignored);
     if (by_host)
         return by_host;

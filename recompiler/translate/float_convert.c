@@ -26,10 +26,10 @@ static ir_value converted(translator *t, isa_type from, isa_type to, ir_value va
         return ir_call(ir, RT_f32_to_f64, value, conversion_mode(t, from, to, WIDENING));
     if (from == TYPE_F16)
         return lowers_half(t, WC_LOWERING_UNPACK_HALF)
-                   ? ir_call(ir, RT_host_unpack_half, value)
+                   ? ir_call(ir, RT_host_unpack_half, tr_host_operand(t, value))
                    : ir_call(ir, RT_f16_to_f32, value, conversion_mode(t, from, to, WIDENING));
     return lowers_half(t, WC_LOWERING_PACK_HALF)
-               ? ir_call(ir, RT_host_pack_halves, value, ir_const(ir, 0))
+               ? ir_call(ir, RT_host_pack_halves, tr_host_operand(t, value), ir_const(ir, 0))
                : ir_call(ir, RT_f32_to_f16, value, conversion_mode(t, from, to, NARROWING));
 }
 
@@ -47,7 +47,8 @@ void tr_convert_float(translator *t) {
 void tr_pack_toward_zero(translator *t) {
     ir_value sources[] = {tr_source(t, 0), tr_source(t, 1)};
     if (lowers_half(t, WC_LOWERING_PACK_HALF_RTZ)) {
-        tr_result(t, ir_call_with(t->ir, RT_host_pack_halves, sources));
+        tr_result(t, ir_call(t->ir, RT_host_pack_halves, tr_host_operand(t, sources[0]),
+                             tr_host_operand(t, sources[1])));
         return;
     }
     ir_value mode = conversion_mode(t, TYPE_F32, TYPE_F16, MODE_RESULTS);
@@ -69,7 +70,7 @@ static ir_value from_integer(translator *t, ir_value value, uint32_t mode_bits) 
     if (to == TYPE_F64)
         return ir_call(t->ir, RT_f64_from_integer, value, is_signed);
     if (to == TYPE_F32 && tr_lowers(t, WC_LOWERING_FROM_INTEGER, 0))
-        return ir_call(t->ir, RT_host_f32_from_integer, value, is_signed);
+        return ir_call(t->ir, RT_host_f32_from_integer, tr_host_operand(t, value), is_signed);
     return ir_call(t->ir, RT_float_from_integer, value, is_signed, tr_format(t, to),
                    tr_float_mode(t, to, mode_bits));
 }
@@ -97,7 +98,7 @@ void tr_to_integer(translator *t) {
     if (from == TYPE_F64)
         tr_result(t, ir_call(t->ir, RT_f64_to_integer, value, limit, tr_flag(is_signed)));
     else if (from == TYPE_F32 && tr_lowers(t, WC_LOWERING_TO_INTEGER, 0))
-        tr_result(t, ir_call(t->ir, RT_host_f32_to_integer, value, tr_flag(is_signed)));
+        tr_result(t, ir_call(t->ir, RT_host_f32_to_integer, tr_host_operand(t, value), tr_flag(is_signed)));
     else
         tr_result(t,
                   ir_call(t->ir, RT_float_to_integer, value, limit, tr_flag(is_signed), tr_format(t, from)));

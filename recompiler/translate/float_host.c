@@ -1,4 +1,5 @@
 /* Where the profile allows it, float operations go to the host's own instructions. */
+#include "recompiler/passes/passes.h"
 #include "recompiler/translate/vector.h"
 
 enum {
@@ -49,6 +50,40 @@ bool tr_lowers(translator *t, wc_lowering lowering, uint32_t ignored) {
     return true;
 }
 
+/* Whether no driver can know anything of the value: it comes from memory or from host arithmetic, and has had
+ * at most its sign changed since. */
+static bool is_opaque(const ir_program *ir, ir_value value) {
+    const ir_inst *inst = &ir->insts[value];
+    uint32_t bits;
+    while ((inst->op == IR_XOR || inst->op == IR_AND) && ir_known(ir, inst->arg[1], &bits) &&
+           bits == (inst->op == IR_XOR ? 1U << 31 : INT32_MAX))
+        inst = &ir->insts[inst->arg[0]];
+    if (inst->op == IR_CALL)
+        return ir_is_f32_guard(inst) || inst->imm == RT_host_f32_from_integer;
+    return ir_effects(inst) & IR_READS;
+}
+
+static ir_value hide_word(ir_program *ir, ir_value word) {
+    if (is_opaque(ir, word))
+        return word;
+    /* 0, unless guest memory is empty. */
+    ir_value zero = ir_op_imm(ir, IR_SHR, ir_op1(ir, IR_LOWEST_BIT, ir_op0(ir, IR_MEMORY_BYTES, 0)), 5);
+    return ir_op2(ir, IR_XOR, word, zero);
+}
+
+/* Drivers simplify around operands that they know, `precise` or not: NVIDIA's drops the flush of x * 1 and
+ * the sign of fma(x, y, 0). What `qualify` proves holds for operands that arrive at run time, so all of them
+ * do. */
+ir_value tr_host_operand(translator *t, ir_value value) {
+    ir_program *ir = t->ir;
+    if (t->options->profile.unproven)
+        return value;
+    if (ir_type_of(ir, value) != IR_U64)
+        return hide_word(ir, value);
+    ir_value low = hide_word(ir, ir_lo(ir, value));
+    return ir_pair(ir, low, hide_word(ir, ir_hi(ir, value)));
+}
+
 typedef struct host_form {
     uint8_t operands; /* 0 where there is no such form */
     uint8_t lowering;
@@ -65,12 +100,12 @@ static const host_form f16_forms[FLOAT_OP_COUNT] = {
 };
 
 static const host_form f32_forms[FLOAT_OP_COUNT] = {
-    [FLOAT_ADD] =     {2, WC_LOWERING_ADD_MUL, RT_host_f32_add, WC_LOWERING_GUARDED_ADD_MUL, RT_f32_guard_sum},
-    [FLOAT_MUL] =     {2, WC_LOWERING_ADD_MUL, RT_host_f32_mul, WC_LOWERING_GUARDED_ADD_MUL, RT_f32_guard_product},
+    [FLOAT_ADD] =     {2, WC_LOWERING_ADD_MUL, RT_host_f32_add, WC_LOWERING_GUARDED_ADD_MUL, RT_f32_guard_pair},
+    [FLOAT_MUL] =     {2, WC_LOWERING_ADD_MUL, RT_host_f32_mul, WC_LOWERING_GUARDED_ADD_MUL, RT_f32_guard_pair},
     [FLOAT_FMA] =     {3, WC_LOWERING_FMA,     RT_host_f32_fma, WC_LOWERING_GUARDED_FMA,     RT_f32_guard_fma},
     [FLOAT_MIN] =     {2, WC_LOWERING_MIN_MAX, RT_host_f32_min, WC_LOWERING_GUARDED_MIN_MAX, RT_f32_guard_choice},
     [FLOAT_MAX] =     {2, WC_LOWERING_MIN_MAX, RT_host_f32_max, WC_LOWERING_GUARDED_MIN_MAX, RT_f32_guard_choice},
-    [FLOAT_COMPARE] = {3, WC_LOWERING_COMPARE, RT_host_f32_compare, 0, 0},
+    [FLOAT_COMPARE] = {2, WC_LOWERING_COMPARE, RT_host_f32_compare, 0, 0},
 };
 
 static const host_form f64_forms[FLOAT_OP_COUNT] = {
@@ -80,21 +115,32 @@ static const host_form f64_forms[FLOAT_OP_COUNT] = {
 };
 /* clang-format on */
 
-ir_value tr_host_float_op(translator *t, float_op op, isa_type type, const ir_value *operands,
+/* A host that flushes in arithmetic need not do so in NMin and NMax, so their result is multiplied by 1. */
+static ir_value flushed_choice(translator *t, ir_value chosen) {
+    uint32_t keeps;
+    if (ir_known(t->ir, tr_mode(t, WC_MODE_KEEP_F32_INPUTS), &keeps) && keeps)
+        return chosen;
+    return ir_call(t->ir, RT_host_f32_mul, chosen, tr_host_operand(t, ir_const(t->ir, 0x3f800000)));
+}
+
+ir_value tr_host_float_op(translator *t, float_op op, isa_type type, const ir_value operands[3],
                           uint32_t ignored) {
     static const host_form *const forms[TYPE_COUNT] = {
         [TYPE_F16] = f16_forms, [TYPE_F32] = f32_forms, [TYPE_F64] = f64_forms};
     const host_form *form = &forms[type][op];
-    if (!form->operands)
-        return 0;
-    if (tr_lowers(t, form->lowering, ignored))
-        return ir_call_with(t->ir, form->instruction, operands);
-    if (!form->guarded_lowering || !tr_lowers(t, form->guarded_lowering, ignored))
+    bool unguarded = form->operands && tr_lowers(t, form->lowering, ignored);
+    if (!unguarded && !(form->guarded_lowering && tr_lowers(t, form->guarded_lowering, ignored)))
         return 0;
 
-    ir_value args[IR_MAX_ARGS] = {ir_call_with(t->ir, form->instruction, operands)};
-    for (unsigned i = 0; i < form->operands; i++)
-        args[1 + i] = operands[i];
+    /* A guard takes the host's result, then the host's operands, then MODE. */
+    ir_value args[1 + IR_MAX_ARGS];
+    for (unsigned i = 0; i < 3; i++)
+        args[1 + i] = i < form->operands ? tr_host_operand(t, operands[i]) : operands[i];
+    args[0] = ir_call_with(t->ir, form->instruction, &args[1]);
+    if (unguarded)
+        return args[0];
+    if (form->guard == RT_f32_guard_choice)
+        args[0] = flushed_choice(t, args[0]);
     args[1 + form->operands] = tr_float_mode(t, type, (MODE_INPUTS | WC_MODE_IEEE) & ~ignored);
     return ir_call_with(t->ir, form->guard, args);
 }

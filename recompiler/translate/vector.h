@@ -109,7 +109,7 @@ typedef enum float_op {
 } float_op;
 
 /* The operation, exact or by the host, as if the bits of MODE in `ignored` were 0. */
-ir_value tr_float_op(translator *t, float_op op, isa_type type, const ir_value *operands, uint32_t ignored);
+ir_value tr_float_op(translator *t, float_op op, isa_type type, const ir_value operands[3], uint32_t ignored);
 
 /* omod and clamp. */
 ir_value tr_modify(translator *t, isa_type type, ir_value value, uint32_t ignored);
@@ -134,8 +134,11 @@ void tr_multiply_lit(translator *t);
 /* True if the profile allows the lowering in the current MODE less `ignored`; it is then counted as used. */
 bool tr_lowers(translator *t, wc_lowering lowering, uint32_t ignored);
 
+/* The value, in a form that the driver cannot foresee. */
+ir_value tr_host_operand(translator *t, ir_value value);
+
 /* tr_float_op by a host instruction, or 0 if the profile allows none. */
-ir_value tr_host_float_op(translator *t, float_op op, isa_type type, const ir_value *operands,
+ir_value tr_host_float_op(translator *t, float_op op, isa_type type, const ir_value operands[3],
                           uint32_t ignored);
 
 /* ---- Conversions (float_convert.c) ---- */

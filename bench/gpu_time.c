@@ -194,7 +194,6 @@ static double measure(backend *device, body_writer *body, const wc_profile *prof
 typedef struct comparison {
     const char *name, *baseline_name;
     body_writer *body, *baseline;
-    double most; /* the target for the ratio, or 0 */
 } comparison;
 
 /* False if the profile changed a result. */
@@ -208,12 +207,8 @@ static bool compare(backend *device, const comparison *c) {
     double unprofiled = measure(device, c->body, &portable, &by_integers);
     bool same = !memcmp(&by_profile, &by_integers, sizeof by_profile);
 
-    printf("%s\n  %-28s %9.3f ms\n", c->name, c->baseline_name, 1e3 * baseline);
-    printf("  %-28s %9.3f ms %6.2f times", "exact, with the profile", 1e3 * profiled, profiled / baseline);
-    if (c->most > 0 && device->identity.is_gpu)
-        printf(", target %g: %s", c->most, profiled <= c->most * baseline ? "met" : "MISSED");
-    printf("%s\n  %-28s %9.3f ms %6.2f times\n", same ? "" : ", WITH WRONG RESULTS", "exact, with no profile",
-           1e3 * unprofiled, unprofiled / baseline);
+    printf("%-10s %9.3f %9.3f %9.3f %7.2f  %s\n", c->name, 1e3 * baseline, 1e3 * profiled, 1e3 * unprofiled,
+           profiled / baseline, same ? c->baseline_name : "THE PROFILE CHANGES A RESULT");
     return same;
 }
 
@@ -235,9 +230,9 @@ int main(int argc, char **argv) {
                                          .summary = "Time exact code against the host's own instructions",
                                          .examples = "gpu_time --profile profile.json\n"};
     static const comparison comparisons[] = {
-        {"ALU mix, ordinary values", "--lowering host", ordinary_mix, ordinary_mix, 2},
-        {"ALU mix, arbitrary bits as floats", "--lowering host", arbitrary_mix, arbitrary_mix, 0},
-        {"min and max", "classify and select", choices, emulated_choices, 0.5},
+        {"ordinary", "--lowering host", ordinary_mix, ordinary_mix},
+        {"any-bits", "--lowering host", arbitrary_mix, arbitrary_mix},
+        {"min-max", "classify and select", choices, emulated_choices},
     };
     backend_options options = {0};
     parse_arguments(
@@ -255,7 +250,8 @@ int main(int argc, char **argv) {
         options.profile_path || qualify_now(&options, &found, &error) ? backend_open(&options, &error) : NULL;
     if (!device)
         return error_report(&error);
-    printf("Device time on %s, %s, in MODE 0x1c0\n", device->identity.device, device->identity.driver);
+    printf("Milliseconds on %s, %s, in MODE 0x1c0\n", device->identity.device, device->identity.driver);
+    puts("shader      baseline   profile      none   ratio  baseline is");
     bool right = true;
     for (size_t i = 0; i < COUNT_OF(comparisons); i++)
         right &= compare(device, &comparisons[i]);
