@@ -11,16 +11,16 @@ $(BUILD)/libwavecheck.a: $(RECOMPILER_OBJECTS)
 	$(OBJCOPY) --wildcard --keep-global-symbol='wc_*' $(BUILD)/libwavecheck.o
 	rm -f $@ && $(AR) rcs $@ $(BUILD)/libwavecheck.o
 
-$(BUILD)/wavecheck.1: make/man-page.sh $(BUILD)/wavecheck
+$(BUILD)/wavecheck.1: make/man-page.sh docs/commands.md $(BUILD)/wavecheck
 	make/man-page.sh $(BUILD)/wavecheck $(VERSION) >$@
 
 SHIPPED_DATA = $(shell find cases reference -name '*.json' -not -path '*/tests/*')
-SCHEMAS = $(shell find . -name '*.schema.json' -not -path './build*')
+SCHEMAS = $(wildcard docs/*.schema.json)
 
 .PHONY: install uninstall dist
 
 # The prefix comes through the environment, where spaces and quotes in it need no escaping.
-install uninstall: export INSTALL_TO = $(DESTDIR)$(PREFIX)
+install uninstall: export INSTALL_TO = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
 install: all $(BUILD)/libwavecheck.a $(BUILD)/wavecheck.1 ## Install under PREFIX, within DESTDIR
 	install -D -m 755 -t "$$INSTALL_TO/bin" $(BUILD)/wavecheck

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: make/man-page.sh WAVECHECK VERSION
-# Writes the man page, from what --help says.
+# Writes the man page, from what --help says and from the manual's table of environment variables.
 set -eu
 
 wavecheck=$1
@@ -59,12 +59,11 @@ Bad usage, or a file that cannot be read or written.
 .IP 3
 There is no device, or nothing was checked.
 .SH ENVIRONMENT
-.IP \fBNO_COLOR\fR
-Turns colours off.
-.IP \fBVK_DRIVER_FILES\fR
-The Vulkan loader's choice of drivers.
-.IP \fBWAVECHECK_DATA\fR
-The folder that holds the shipped suites, in place of \fIshare/wavecheck\fR.
+PAGE
+
+sed -n '/^## Environment/,$p' docs/commands.md | escape | sed -n 's/^| \(.fB[^ ]*\) | \(.*\) |$/.TP\n\1\n\2/p'
+
+cat <<'PAGE'
 .SH SEE ALSO
 The manual, in \fIshare/doc/wavecheck/docs\fR under the installation's prefix.
 PAGE

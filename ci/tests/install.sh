@@ -11,7 +11,7 @@ built=$(realpath "$1")
 install_from() {
     sources=$1
     shift
-    expect 0 '' make -C "$sources" -j"$(nproc)" CFLAGS=-O0 install "$@"
+    expect 0 '' make -s -C "$sources" -j"$(nproc)" CFLAGS=-O0 install "$@"
     rm -rf "$sources"
 }
 
@@ -25,6 +25,7 @@ use_command() {
     expect 0 '--baseline' groff -man -ww -Tascii -P-cbou "$1/share/man/man1/wavecheck.1"
     cp "$scratch/output" manual
     expect 1 '' grep 'warning:' manual
+    expect 0 '' grep -x ' *NO_COLOR' manual
 }
 
 use_library() {
