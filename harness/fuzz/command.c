@@ -10,7 +10,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { BATCH = 4096 /* programs held at once */ };
+enum { BATCH = 4096 /* programs held at once */, MOST_STEPS = 100 };
+_Static_assert(MOST_STEPS + 2 <= FUZZ_MAX_STEPS, "two last loads follow a program's steps");
 
 typedef struct finding {
     uint64_t number;
@@ -24,7 +25,7 @@ typedef struct fuzzer {
     shard_choice shard;
     wc_isa isa; /* WC_ISA_COUNT for each in turn */
     uint64_t seed;
-    uint32_t first, count, most_findings;
+    uint32_t first, count, steps, most_findings;
     const char *folder;
 
     fuzz_opcodes opcodes[WC_ISA_COUNT];
@@ -38,7 +39,7 @@ typedef struct fuzzer {
 
 static const char *generate(const fuzzer *self, uint64_t number, fuzz_program *program, memory_pool *pool) {
     wc_isa isa = self->isa == WC_ISA_COUNT ? number % WC_ISA_COUNT : self->isa;
-    fuzz_generate(program, &self->opcodes[isa], rng_stream(self->seed, number), pool);
+    fuzz_generate(program, &self->opcodes[isa], self->steps, rng_stream(self->seed, number), pool);
     return pool_format(pool, "fuzz-%s-%" PRIu64 "-%" PRIu64, wc_isa_name(isa), self->seed, number);
 }
 
@@ -152,12 +153,18 @@ static int fuzz(fuzzer *self) {
 }
 
 static int fuzz_main(int argc, char **argv) {
-    fuzzer self = {
-        .isa = WC_ISA_COUNT, .seed = 1, .count = 1000, .most_findings = 3, .folder = "fuzz-findings"};
+    fuzzer self = {.isa = WC_ISA_COUNT,
+                   .seed = 1,
+                   .count = 1000,
+                   .steps = 10,
+                   .most_findings = 3,
+                   .folder = "fuzz-findings"};
     self.plan.context = &self;
     const command_option options[] = {
         OPTION("count", "N", "how many programs (1000)", option_count, &self.count),
         OPTION("seed", "N", "the same seed gives the same programs (1)", option_number64, &self.seed),
+        OPTION("steps", "N", "their length; a step is an instruction, an access or a branch (10)",
+               option_count, &self.steps),
         OPTION("first", "N", "the number of the first program (0)", option_number, &self.first),
         OPTION("isa", "NAME", "gfx1030, gfx1013 or gfx700; by default each in turn", option_isa, &self.isa),
         OPTION("except", "GLOB", "draw no opcode that matches; may be repeated", option_filter, &self.except),
@@ -173,6 +180,8 @@ static int fuzz_main(int argc, char **argv) {
     argument_list rest = parse_arguments(&fuzz_command, options, argc, argv);
     if (rest.count)
         return usage_error(&fuzz_command, "unexpected argument \"%s\"", rest.values[0]);
+    if (self.steps > MOST_STEPS)
+        return usage_error(&fuzz_command, "--steps is at most %d", MOST_STEPS);
     int code = fuzz(&self);
     free(self.findings);
     return code;

@@ -4,6 +4,8 @@
 #include "harness/suite/form.h"
 #include "harness/suite/mode.h"
 
+#include <stdlib.h>
+
 enum { MOST_TRIPS = 4, MAX_EXITS = FUZZ_MAX_STEPS };
 
 typedef struct open_block {
@@ -14,7 +16,6 @@ typedef struct open_block {
 } open_block;
 
 typedef struct emitter {
-    const fuzz_program *program;
     code_builder code;
     open_block blocks[FUZZ_MAX_DEPTH];
     bool uses_buffer;
@@ -29,7 +30,7 @@ static isa_opcode for_masks(const emitter *self, isa_opcode wave32, isa_opcode w
 }
 
 static code_operand any_sgpr(random_state *rng) {
-    return reg(S_DATA + rng_below(rng, S_DATA_COUNT));
+    return reg(S_DATA + fuzz_draw_register(rng, S_DATA_COUNT));
 }
 
 static void emit_alu(emitter *self, const isa_inst *inst) {
@@ -64,7 +65,7 @@ static void emit_mode_change(emitter *self, random_state *rng) {
 static void emit_access(emitter *self, const fuzz_step *step, random_state *rng) {
     code_builder *code = &self->code;
     uint32_t lanes = code->target.wave_size;
-    code_operand address = vgpr(V_ADDRESS), data = vgpr(rng_below(rng, V_DATA_COUNT));
+    code_operand address = vgpr(V_ADDRESS), data = vgpr(fuzz_draw_register(rng, V_DATA_COUNT));
     if (step->kind == STEP_OWN_SLOT)
         emit2(code, OP_v_xor_b32, address, constant(rng_below(rng, lanes)), vgpr(V_THREAD));
     else if (step->kind == STEP_WAVE_SLOT)
@@ -192,13 +193,27 @@ static void emit_step(emitter *self, const fuzz_step *step) {
     }
 }
 
-test_case fuzz_case(const fuzz_program *program, const char *name, memory_pool *pool) {
-    emitter self = {.program = program, .code.target = program->target};
+static emitter emit_program(const fuzz_program *program) {
+    emitter self = {.code.target = program->target};
     for (size_t i = 0; i < program->step_count; i++)
         emit_step(&self, &program->steps[i]);
     if (self.code.count == 0)
         emit_immediate(&self.code, OP_s_nop, 0);
+    return self;
+}
 
+void fuzz_find_registers(const fuzz_program *program, isa_registers *read, isa_registers *written) {
+    code_builder code = emit_program(program).code;
+    test_case test = {.target = program->target, .words = code.words, .word_count = code.count};
+    for (isa_inst inst = {0}; case_next_instruction(&test, &inst);) {
+        isa_add_reads(test.target, &inst, read);
+        isa_add_writes(test.target, &inst, written);
+    }
+    free(code.words);
+}
+
+test_case fuzz_case(const fuzz_program *program, const char *name, memory_pool *pool) {
+    emitter self = emit_program(program);
     case_run run = {.modes = pool_copy(pool, &program->mode, 1, sizeof program->mode),
                     .mode_count = 1,
                     .factors = pool_copy(pool, &program->rows, 1, sizeof program->rows),

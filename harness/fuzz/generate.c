@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { WORKGROUPS = 4, RELATIVE_REACH = 4 };
+enum { WORKGROUPS = 3, RELATIVE_REACH = 4 };
 
 typedef enum step_choice {
     CHOOSE_SCALAR = GROUP_SCALAR,
@@ -31,11 +31,11 @@ typedef struct generator {
 /* ---- Instructions ---- */
 
 static unsigned draw_vgpr(random_state *rng, unsigned dwords) {
-    return REG_V0 + rng_below(rng, V_DATA_COUNT + 1 - dwords);
+    return REG_V0 + fuzz_draw_register(rng, V_DATA_COUNT + 1 - dwords);
 }
 
 static unsigned draw_sgpr(random_state *rng, unsigned dwords) {
-    return S_DATA + rng_below(rng, S_DATA_COUNT / dwords) * dwords;
+    return S_DATA + fuzz_draw_register(rng, S_DATA_COUNT / dwords) * dwords;
 }
 
 static void scatter_operand(isa_operand *operand, bool is_source, random_state *rng) {
@@ -220,22 +220,39 @@ static void draw_weights(generator *self) {
     }
 }
 
-/* Brings what is left in LDS and in the buffer into registers, where it is compared. */
-static void add_last_loads(generator *self) {
-    static const isa_opcode loads[] = {OP_ds_read_b64, OP_buffer_load_dwordx2};
-    for (unsigned i = 0; i < COUNT_OF(loads); i++) {
-        isa_inst load = draw_access(self, loads[i], GROUP_LOAD);
-        load.dst.code = REG_V0 + 2 * i;
-        add_step(self, STEP_OWN_SLOT, 0)->inst = load;
+/* Brings what is left in LDS or in the buffer into registers, where it is compared. */
+static void add_last_load(generator *self, isa_opcode opcode, unsigned vgpr) {
+    isa_inst load = draw_access(self, opcode, GROUP_LOAD);
+    load.dst.code = REG_V0 + vgpr;
+    bool updated = false;
+    for (size_t i = 0; i < self->program->step_count; i++) {
+        const isa_inst *inst = &self->program->steps[i].inst;
+        updated |= inst->encoding == load.encoding && inst->src[1].type != TYPE_NONE;
     }
+    if (updated)
+        add_step(self, STEP_OWN_SLOT, 0)->inst = load;
 }
 
 /* ---- Places and rows ---- */
 
-static void add_places(fuzz_program *program, place_kind kind, unsigned first, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        program->inputs[program->input_count++] = program->outputs[program->output_count++] =
-            (case_place){kind, first + i};
+/* Each place costs a driver as much as several instructions do, so there are only those that the code uses.
+ */
+static void add_places(fuzz_program *program) {
+    static const struct {
+        uint16_t first, count;
+    } data[] = {{REG_V0, V_DATA_COUNT}, {S_DATA, S_DATA_COUNT}, {REG_VCC_LO, 2}, {REG_M0, 1}, {REG_SCC, 1}};
+    isa_registers read = {0}, written = {0};
+    fuzz_find_registers(program, &read, &written);
+    for (size_t i = 0; i < COUNT_OF(data); i++) {
+        for (unsigned code = data[i].first; code < data[i].first + data[i].count; code++) {
+            case_place place = {code >= REG_V0 ? PLACE_VGPR : PLACE_SCALAR, code % REG_V0};
+            if (isa_has_register(&read, code) || code == REG_V0)
+                program->inputs[program->input_count++] = place;
+            if (isa_has_register(&written, code) || code == REG_V0)
+                program->outputs[program->output_count++] = place;
+        }
+    }
+    program->inputs[program->input_count++] = (case_place){PLACE_VGPR, V_THREAD};
 }
 
 static uint32_t draw_input(case_place place, random_state *rng) {
@@ -263,13 +280,7 @@ static void make_row(const void *context, size_t row, uint32_t *words) {
 
 static void add_rows(generator *self, memory_pool *pool) {
     fuzz_program *program = self->program;
-    add_places(program, PLACE_VGPR, 0, V_DATA_COUNT);
-    add_places(program, PLACE_SCALAR, S_DATA, S_DATA_COUNT);
-    add_places(program, PLACE_SCALAR, REG_VCC_LO, 2);
-    add_places(program, PLACE_SCALAR, REG_M0, 1);
-    add_places(program, PLACE_SCALAR, REG_SCC, 1);
-    program->inputs[program->input_count++] = (case_place){PLACE_VGPR, V_THREAD};
-
+    add_places(program);
     row_source source = {rng_next(&self->rng), program->target.wave_size,
                          program->waves * program->target.wave_size, .input_count = program->input_count};
     memcpy(source.inputs, program->inputs, sizeof source.inputs);
@@ -279,15 +290,16 @@ static void add_rows(generator *self, memory_pool *pool) {
                                   .context = pool_copy(pool, &source, 1, sizeof source)};
 }
 
-void fuzz_generate(fuzz_program *program, const fuzz_opcodes *opcodes, random_state rng, memory_pool *pool) {
-    generator self = {program, opcodes, rng, .room = FUZZ_MAX_STEPS / 2};
+void fuzz_generate(fuzz_program *program, const fuzz_opcodes *opcodes, uint32_t most_steps, random_state rng,
+                   memory_pool *pool) {
+    generator self = {program, opcodes, rng, .room = most_steps};
     *program = (fuzz_program){.target.isa = opcodes->isa, .scope = SCOPE_WAVE};
     program->target.wave_size = opcodes->isa == WC_GFX700 || rng_one_in(&self.rng, 2) ? 64 : 32;
-    program->waves = rng_one_in(&self.rng, 3) ? 2 + rng_below(&self.rng, FUZZ_MAX_WAVES - 1) : 1;
+    program->waves = rng_one_in(&self.rng, 4) ? 2 + rng_below(&self.rng, FUZZ_MAX_WAVES - 1) : 1;
     program->mode = rng_one_in(&self.rng, 2) ? WC_MODE_DEFAULT : mode_draw(opcodes->isa, &self.rng);
     draw_weights(&self);
-    add_steps(&self, 4 + rng_below(&self.rng, 12), 0, false);
-    if (self.weights[CHOOSE_MEMORY])
-        add_last_loads(&self);
+    add_steps(&self, most_steps, 0, false);
+    add_last_load(&self, OP_ds_read_b64, V_DATA_COUNT - 2);
+    add_last_load(&self, OP_buffer_load_dwordx2, V_DATA_COUNT - 4);
     add_rows(&self, pool);
 }

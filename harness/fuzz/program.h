@@ -8,10 +8,10 @@
 #include "harness/support/memory.h"
 #include "harness/support/random.h"
 
-enum { FUZZ_MAX_STEPS = 64, FUZZ_MAX_DEPTH = 3, FUZZ_MAX_WAVES = 4, FUZZ_SLOT_BYTES = 8 };
+enum { FUZZ_MAX_STEPS = 128, FUZZ_MAX_DEPTH = 3, FUZZ_MAX_WAVES = 4, FUZZ_SLOT_BYTES = 8 };
 
 /* Random instructions work on the data registers. The others belong to the steps' own code. */
-enum { V_DATA_COUNT = 12, V_THREAD = V_DATA_COUNT, V_ADDRESS };
+enum { V_DATA_COUNT = 8, V_THREAD = V_DATA_COUNT, V_ADDRESS };
 enum {
     S_BUFFER = 0,
     S_DATA = 4,
@@ -92,8 +92,17 @@ typedef struct fuzz_opcodes {
 /* Leaves out those that match one of the globs. */
 void fuzz_find_opcodes(fuzz_opcodes *opcodes, wc_isa isa, const char *const *except, size_t except_count);
 
-/* The same seed always gives the same program. Its rows point into `pool`. */
-void fuzz_generate(fuzz_program *program, const fuzz_opcodes *opcodes, random_state rng, memory_pool *pool);
+/* The same seed always gives the same program, of about `most_steps` at most. Its rows point into `pool`. */
+void fuzz_generate(fuzz_program *program, const fuzz_opcodes *opcodes, uint32_t most_steps, random_state rng,
+                   memory_pool *pool);
+
+/* Most draws come from the first few registers, so that instructions depend on each other. */
+static inline unsigned fuzz_draw_register(random_state *rng, unsigned choices) {
+    return rng_below(rng, rng_one_in(rng, 8) ? choices : (choices + 1) / 2);
+}
+
+/* Adds the registers that the program's code may read, and those that it may write. */
+void fuzz_find_registers(const fuzz_program *program, isa_registers *read, isa_registers *written);
 
 /* The case points into `pool`, and to the program's rows. */
 test_case fuzz_case(const fuzz_program *program, const char *name, memory_pool *pool);
