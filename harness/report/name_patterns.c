@@ -60,12 +60,14 @@ static size_t join_along(memory_pool *pool, name_pattern *patterns, size_t count
     return left;
 }
 
-json_t *name_patterns_fold(const json_t *names) {
+json_t *name_patterns_fold(json_t *names) {
     memory_pool pool = {0};
-    size_t count = json_array_size(names);
-    name_pattern *patterns = pool_allocate(&pool, count + 1, sizeof *patterns);
-    for (size_t i = 0; i < count; i++)
-        patterns[i] = split_name(&pool, json_string_value(json_array_get(names, i)));
+    name_pattern *patterns = pool_allocate(&pool, json_object_size(names) + 1, sizeof *patterns);
+    size_t count = 0;
+    const char *name;
+    json_t *value;
+    json_object_foreach(names, name, value)
+        patterns[count++] = split_name(&pool, name);
     count = join_along(&pool, patterns, count, ENDING);
     count = join_along(&pool, patterns, count, FOLDER);
     count = join_along(&pool, patterns, count, STEM);
@@ -98,8 +100,8 @@ static const char *closing_brace(const char *c) {
 static bool expand_onto(char *name, size_t length, const char *pattern, int groups_left, json_t *names) {
     const char *c = copy_plain(pattern, name, &length);
     if (c && !*c)
-        return json_array_size(names) < MAX_PATTERN_NAMES &&
-               json_array_append_new(names, json_stringn(name, length)) == 0;
+        return json_object_size(names) < MAX_PATTERN_NAMES && !json_object_getn(names, name, length) &&
+               json_object_setn_new(names, name, length, json_true()) == 0;
     const char *close = c && *c == '{' && groups_left > 0 ? closing_brace(c) : NULL;
     if (!close)
         return false;

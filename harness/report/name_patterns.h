@@ -9,10 +9,11 @@
 
 enum { MAX_PATTERN_NAMES = 1000000 };
 
-/* Takes an array of distinct names. Returns a sorted array of patterns that spell just those. */
-json_t *name_patterns_fold(const json_t *names);
+/* `names` is a set: an object with a key for each. Returns a sorted array of patterns that spell just those.
+ */
+json_t *name_patterns_fold(json_t *names);
 
-/* Appends a pattern's names to an array. False if it is malformed, or the array would pass the limit. */
+/* Adds a pattern's names to a set. False if it is malformed, repeats a name, or passes the limit. */
 bool name_patterns_expand(const char *pattern, json_t *names);
 
 #endif

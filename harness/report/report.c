@@ -111,18 +111,16 @@ exit_code report_results(run_report *report, json_t *runs) {
 static bool add_shard(json_t *results, const case_selection *selection, json_t *names, diagnostic *error) {
     case_selection whole = *selection;
     whole.shard = (shard_choice){0};
-    case_list list = {0};
-    bool ok = cases_load(&whole, &list, error);
+    bool ok = load_case_names(&whole, names, error);
     uint64_t digest = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        json_object_set_new(names, list.cases[i].name, json_true());
-        digest += XXH3_64bits(list.cases[i].name, strlen(list.cases[i].name));
-    }
+    const char *name;
+    json_t *value;
+    json_object_foreach(names, name, value)
+        digest += XXH3_64bits(name, strlen(name));
     json_object_set_new(results, "shard",
                         json_pack("{sI sI so}", "index", (json_int_t)selection->shard.index, "count",
                                   (json_int_t)selection->shard.count, "selection",
                                   json_sprintf("%016" PRIx64, digest)));
-    case_list_free(&list);
     return ok;
 }
 

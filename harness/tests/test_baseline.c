@@ -122,31 +122,25 @@ START_TEST(a_bad_baseline_is_refused_with_its_place) {
     expect_shell(2, "needs --baseline", RUN "mine --update-baseline");
     expect_shell(2, "mine/good.json:1: these are not results",
                  RUN "mine --baseline mine/good.json --update-baseline");
-    write_file("base.json", "{\"format\": 2, \"known\": {}, \"cases\": {}}");
+    write_file("base.json", "{\"format\": 2, \"known\": {}, \"cases\": []}");
     expect_shell(2, "base.json:1: format 2 is newer", RUN "mine --baseline base.json");
-    write_file("base.json", "{\"format\": 1, \"known\": {},\n\"cases\": {\"f\": [\"{a,b\"]}}");
+    write_file("base.json", "{\"format\": 1, \"known\": {},\n\"cases\": [\"{a,b\"]}");
     expect_shell(2, "base.json:2: this pattern is malformed", RUN "mine --baseline base.json");
-    write_file("base.json", "{\"format\": 1, \"cases\": {},\n\"known\": {\"a\": {\"status\": \"Bad\"}}}");
+    write_file("base.json", "{\"format\": 1, \"cases\": [],\n\"known\": {\"a\": {\"status\": \"Bad\"}}}");
     expect_shell(2, "base.json:2: \"status\" is \"Bad\"", RUN "mine --baseline base.json");
 }
 END_TEST
 
 /* Returns the size of the folded form. `set` has a key for each name. */
 static size_t fold_and_expand(json_t *set) {
-    json_t *names = json_array(), *expanded = json_array(), *value;
-    const char *name;
-    json_object_foreach(set, name, value)
-        json_array_append_new(names, json_string(name));
-    json_t *patterns = name_patterns_fold(names);
+    json_t *patterns = name_patterns_fold(set), *expanded = json_object(), *pattern;
     size_t index, bytes = 0;
-    json_array_foreach(patterns, index, value) {
-        ck_assert(name_patterns_expand(json_string_value(value), expanded));
-        bytes += json_string_length(value);
+    json_array_foreach(patterns, index, pattern) {
+        ck_assert(name_patterns_expand(json_string_value(pattern), expanded));
+        bytes += json_string_length(pattern);
     }
-    json_array_foreach(expanded, index, value)
-        ck_assert_int_eq(json_object_del(set, json_string_value(value)), 0);
-    ck_assert_uint_eq(json_object_size(set), 0);
-    json_decref(json_pack("[oooo]", names, expanded, patterns, set));
+    ck_assert(json_equal(set, expanded));
+    json_decref(json_pack("[ooo]", expanded, patterns, set));
     return bytes;
 }
 
