@@ -5,6 +5,7 @@
 #include "harness/program/program.h"
 #include "harness/report/minimal_case.h"
 #include "harness/report/progress.h"
+#include "harness/report/results.h"
 #include "harness/run/describe.h"
 #include "harness/run/schedule.h"
 
@@ -12,6 +13,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CHOICES_LISTED = 8 };
@@ -118,7 +120,25 @@ static const char *free_path_for(const test_case *test, memory_pool *pool) {
     return path;
 }
 
+static bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static void label_minimal(test_case *minimal, const run_summary *run, memory_pool *pool) {
+    /* Under its own name, it could not be run along with the case that it came from. */
+    const char *name = pool_format(pool, "%s.minimal", minimal->name);
+    minimal->name = strlen(name) <= CASE_MAX_NAME_BYTES ? name : "minimal";
+    text_buffer note = {0};
+    text_format(&note, "%s on %s, %s, with wavecheck " WC_VERSION, verdict_names[run->results->verdict],
+                run->identity.device, run->identity.driver);
+    describe_settings(run->options, &note);
+    minimal->note = pool_adopt(pool, note.data);
+}
+
 static bool write_minimal(const run_summary *run, const char *path, memory_pool *pool, diagnostic *error) {
+    if (path && is_same_file(path, run->cases->path))
+        return fail(error, "%s: the minimal case would replace the whole one", path);
     test_case minimal = minimal_case(run->cases, run->results, pool);
     run_summary again = *run;
     bool ok = run_alone(&again, &minimal, error);
@@ -126,19 +146,17 @@ static bool write_minimal(const run_summary *run, const char *path, memory_pool 
     free(again.results);
     if (!alike)
         minimal = *run->cases;
-    /* Under its own name, it could not be run along with the case that it came from. */
-    minimal.name = strlen(minimal.name) + strlen(".minimal") <= CASE_MAX_NAME_BYTES
-                       ? pool_format(pool, "%s.minimal", minimal.name)
-                       : "minimal";
-    minimal.note =
-        pool_format(pool, "%s on %s, %s, with wavecheck " WC_VERSION, verdict_names[run->results->verdict],
-                    run->identity.device, run->identity.driver);
-    path = path ? path : free_path_for(run->cases, pool);
-    if (!ok || !cases_write(path, &minimal, 1, error))
+    label_minimal(&minimal, run, pool);
+    minimal.path = path ? path : free_path_for(run->cases, pool);
+    if (!ok || !cases_write(minimal.path, &minimal, 1, error))
         return false;
-    printf("Wrote %s: %s\n", path,
-           alike ? "the case cut down, which gives the same verdict."
-                 : "the whole case, since a part of it gave another verdict.");
+    text_buffer rerun = {0};
+    describe_rerun(&(run_summary){.options = run->options}, &minimal, &rerun);
+    printf("Wrote %s: %s.\n  %s\n", minimal.path,
+           alike ? "the case cut down, which gives the same verdict"
+                 : "the whole case, since a part of it gave another verdict",
+           rerun.data);
+    text_free(&rerun);
     return true;
 }
 
@@ -171,11 +189,12 @@ static int explain_main(int argc, char **argv) {
         return usage_error(&explain_command, "name a case, or a file that holds one");
 
     const char *wanted = arguments.values[0], *suffix = strrchr(wanted, '.');
-    bool is_file = arguments.count == 1 && suffix && strcasecmp(suffix, ".json") == 0;
-    case_selection selection = {.paths = arguments.values + !is_file,
-                                .path_count = arguments.count - !is_file,
+    bool has_suffix = suffix && strcasecmp(suffix, ".json") == 0;
+    bool is_path = arguments.count == 1 && (has_suffix || is_folder(wanted));
+    case_selection selection = {.paths = arguments.values + !is_path,
+                                .path_count = arguments.count - !is_path,
                                 .filters = &wanted,
-                                .filter_count = !is_file};
+                                .filter_count = !is_path};
     run_summary run = {.selection = &selection, .options = &backend_choice};
     case_list list = {0};
     diagnostic error;

@@ -11,7 +11,8 @@ void format_json(const json_t *value, size_t flags, text_buffer *out) {
 }
 
 void format_results(json_t *runs, size_t flags, text_buffer *out) {
-    json_t *several = json_pack("{si sO}", "format", RESULTS_FORMAT, "runs", runs);
+    json_t *several =
+        json_pack("{si ss sO}", "format", RESULTS_FORMAT, "wavecheck", WC_VERSION, "runs", runs);
     format_json(json_array_size(runs) == 1 ? json_array_get(runs, 0) : several, flags, out);
     json_decref(several);
 }

@@ -4,11 +4,13 @@
 #include "harness/report/totals.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -22,9 +24,11 @@ static bool open_baseline(run_report *report, diagnostic *error) {
     report->baseline = baseline_empty();
     if (!report->update_baseline)
         return baseline_load(&report->baseline, path, error);
-    if (access(path, F_OK) == 0)
-        return baseline_load(&report->baseline, path, error) &&
-               (!is_folder(path) || fail(error, "%s: --update-baseline needs a file, not a folder", path));
+    if (is_folder(path) || fnmatch("*.html", path, FNM_CASEFOLD) == 0)
+        return fail(error, "%s: --update-baseline writes a JSON file, so name one", path);
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > 0)
+        return baseline_load(&report->baseline, path, error);
     char *copy = must_have(strdup(path));
     bool ok = make_writable_folder(dirname(copy), error);
     free(copy);

@@ -15,6 +15,9 @@ json_t *results_of_run(const run_summary *run, bool detailed);
 /* A case's name, status and wrong values: all that a baseline judges. */
 json_t *result_in_brief(const run_summary *run, size_t index);
 
+/* The options that change the translation, each after a space. */
+void describe_settings(const backend_options *options, text_buffer *out);
+
 /* Marks the run as incomplete, and says why. */
 void results_add_problem(json_t *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

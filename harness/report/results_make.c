@@ -168,15 +168,19 @@ static void add_vulkan_identity(json_t *results, const backend_identity *identit
     json_object_set_new(results, "vulkan", vulkan);
 }
 
-static void add_settings(json_t *results, const backend_options *options) {
-    text_buffer text = {0};
+void describe_settings(const backend_options *options, text_buffer *out) {
     if (options->host_lowerings)
-        text_format(&text, " --lowering host");
+        text_format(out, " --lowering host");
     if (options->profile_path)
-        text_format(&text, " --profile");
+        text_format(out, " --profile");
     for (wc_pass pass = 0; pass < WC_PASS_COUNT; pass++)
         if (options->disabled_passes >> pass & 1)
-            text_format(&text, " --disable-pass %s", wc_pass_name(pass));
+            text_format(out, " --disable-pass %s", wc_pass_name(pass));
+}
+
+static void add_settings(json_t *results, const backend_options *options) {
+    text_buffer text = {0};
+    describe_settings(options, &text);
     set_text(results, "settings", text.data ? text.data + 1 : NULL);
     text_free(&text);
 }

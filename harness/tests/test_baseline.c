@@ -119,6 +119,7 @@ END_TEST
 START_TEST(a_bad_baseline_is_refused_with_its_place) {
     make_baselines();
     expect_shell(2, "typo.json: No such file", RUN "mine --baseline typo.json");
+    expect_shell(2, "writes a JSON file", RUN "mine --baseline out/report.html --update-baseline");
     expect_shell(2, "needs --baseline", RUN "mine --update-baseline");
     expect_shell(2, "mine/good.json:1: these are not results",
                  RUN "mine --baseline mine/good.json --update-baseline");

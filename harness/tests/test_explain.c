@@ -16,6 +16,7 @@ START_TEST(it_shows_each_stage_and_writes_one_row) {
     expect_shell(1, "Values checked: 1 (1 manual)", "wavecheck run bad.minimal.json");
     expect_shell(1, "0 passed, 2 failed", "wavecheck run bad.minimal.json mine");
     expect_shell(0, WRONG_ROW, "cat bad.minimal.json");
+    expect_shell(2, "would replace", "wavecheck explain mine --backend model -o ./mine/bad.json");
     expect_shell(1, "Wrote bad.minimal-2.json", "wavecheck explain mine/bad.json");
 }
 END_TEST
@@ -25,6 +26,7 @@ START_TEST(an_answer_from_the_model_is_written_out) {
     write_my_case("zeros", "3f800000 0\", \"80000000 0\", \"0 80000000");
     expect_shell(1, "NMin", "wavecheck explain mine/zeros.json --lowering host -o bug.json");
     expect_shell(0, ": 80000000", "cat bug.json");
+    expect_shell(0, "--lowering host", "grep note bug.json");
     expect_shell(1, "Values wrong: 1 ", "wavecheck run bug.json --lowering host");
     expect_shell(0, "Values checked: 1 ", "wavecheck run bug.json");
 }
