@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/case/recordings.h"
 #include "harness/command/command.h"
 #include "harness/qualify/qualify.h"
 #include "harness/qualify/trial.h"
@@ -113,10 +114,12 @@ static int qualify_and_report(qualify_job *job, run_summary *run) {
     diagnostic error;
     if (!run_exact_path(job, run, &error))
         return error_report(&error);
+    if (!run->incomplete && !try_lowerings(job, &error)) {
+        error_report(&error);
+        run->incomplete = true;
+    }
     if (run->incomplete)
         return (int)report_run(&job->report, run, NULL);
-    if (!try_lowerings(job, &error))
-        return error_report(&error);
     json_t *profile = profile_to_json(&job->found);
     int code = write_profile(job, profile, &error) ? (int)report_run(&job->report, run, profile)
                                                    : error_report(&error);
@@ -141,8 +144,8 @@ static int qualify_main(int argc, char **argv) {
     diagnostic error;
     case_list list = {0};
     int code;
-    if (cases_load(&job.selection, &list, &error) && probe_device(&job.options, &job.found, &error) &&
-        report_open(&job.report, &error)) {
+    if (cases_load(&job.selection, &list, &error) && attach_recordings(&list, &error) &&
+        probe_device(&job.options, &job.found, &error) && report_open(&job.report, &error)) {
         print_device(&job.found);
         wc_profile exact = job.found.device.profile;
         job.options.profile = &exact;
