@@ -79,9 +79,10 @@ void print_values(const json_t *run) {
     print_by_origin("Values checked", totals.checked);
     if (over_origins(totals.wrong))
         print_by_origin("Values wrong", totals.wrong);
-    if (totals.values_left_out || totals.bits_left_out)
-        printf("Left out: %" PRIu64 " values, and %" PRIu64 " bits of others\n", totals.values_left_out,
-               totals.bits_left_out);
+    if (totals.values_left_out)
+        printf("Values left out: %" PRIu64 "\n", totals.values_left_out);
+    if (totals.bits_left_out)
+        printf("Bits left out of checked values: %" PRIu64 "\n", totals.bits_left_out);
 
     const json_t *baseline = json_object_get(run, "baseline");
     if (!baseline)

@@ -40,8 +40,8 @@ function mismatchView(mismatch) {
             element("small", `row ${mismatch.row} · MODE ${mismatch.mode} · ${mismatch.origin}`)),
     element("div.operands", ...operands),
     element("div.words",
-      element("small", "expected"), element("span", expected), bitsOf(expected, actual, mismatch, "good"),
-      element("small", mismatch.expected_as),
-      element("small", "actual"), element("span", actual), bitsOf(actual, expected, mismatch, "bad"),
-      element("small", mismatch.actual_as)));
+      element("small", "expected"), element("span", expected), element("small", mismatch.expected_as),
+      bitsOf(expected, actual, mismatch, "good"),
+      element("small", "actual"), element("span", actual), element("small", mismatch.actual_as),
+      bitsOf(actual, expected, mismatch, "bad")));
 }

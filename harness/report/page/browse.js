@@ -9,6 +9,11 @@ const MORE_AT_A_TIME = 200;
 const NO_OPCODE = "(none)";
 const STANDINGS = { known: "known", changed: "not as in the baseline", fixed: "unexpected pass" };
 
+/** @param {string} a @param {string} b */
+function byText(a, b) {
+  return Number(a > b) - Number(a < b);
+}
+
 /** @param {string} id */
 function control(id) {
   return /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id));
@@ -24,7 +29,7 @@ function entriesOf(runs) {
     test, column, opcode: test.opcode ?? NO_OPCODE,
     rank: STATUSES.indexOf(test.status) + (isUnexpected(test) ? 0 : STATUSES.length),
   })));
-  return entries.sort((a, b) => a.rank - b.rank || Number(a.test.name > b.test.name) - Number(a.test.name < b.test.name));
+  return entries.sort((a, b) => a.rank - b.rank || byText(a.test.name, b.test.name));
 }
 
 /** @param {Entry} entry */
@@ -54,7 +59,7 @@ function opcodeRows(entries, wanted) {
   const rows = new Map();
   for (const entry of entries) if (wanted(entry) && !rows.has(entry.opcode)) rows.set(entry.opcode, []);
   for (const entry of entries) rows.get(entry.opcode)?.push(entry);
-  return [...rows.values()];
+  return [...rows.values()].sort((a, b) => a[0].rank - b[0].rank || byText(a[0].opcode, b[0].opcode));
 }
 
 /** @param {Entry[]} entries of one opcode on one device, the worst first */
@@ -87,7 +92,7 @@ function opcodeRow(entries, runs) {
 /** @param {Case} test */
 function caseDetail(test) {
   const mismatches = test.mismatches ?? [];
-  const unshown = (test.wrong ?? 0) - mismatches.length;
+  const wrong = test.wrong ?? 0;
   const facts = [test.isa, test.file, ...ORIGINS.map((origin) => {
     const count = test.values?.[origin];
     return count && counted(count, `${origin} value`);
@@ -97,7 +102,7 @@ function caseDetail(test) {
     test.code && element("pre", test.code),
     test.message && element("p", test.message),
     ...mismatches.map(mismatchView),
-    unshown > 0 && element("small", `${counted(unshown, "more wrong value")} not shown.`),
+    wrong > mismatches.length && element("small", `${counted(wrong)} dwords are wrong in all.`),
     test.rerun && element("pre.command", test.rerun));
 }
 

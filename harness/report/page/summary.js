@@ -74,7 +74,8 @@ function deviceCard(run) {
     { tone: origin, label: labels[origin], count: sum(run.cases, (test) => test.values?.[origin]) })));
   const values = sum(run.cases, (test) => test.values_left_out), bits = sum(run.cases, (test) => test.bits_left_out);
   if (values || bits)
-    origins.append(element("small", `Not compared: ${counted(values, "value")}, and ${counted(bits, "bit")} of others.`));
+    origins.append(element("small", "Not compared: ",
+      [values && counted(values, "value"), bits && counted(bits, "single bit")].filter(Boolean).join(" and ")));
   return element("div.card", element("h3", run.device), element("small", facts.filter(Boolean).join(" · ")),
                  element("div.shares", verdicts, origins), run.profile && profileLink(run.profile));
 }
