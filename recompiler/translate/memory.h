@@ -178,7 +178,6 @@ enum { BY_BYTES, BY_SCRATCH_UNITS };
 void tr_scalar_load(translator *t);   /* BY_BYTES or BY_SCRATCH_UNITS */
 void tr_scalar_store(translator *t);  /* the same */
 void tr_scalar_atomic(translator *t); /* atomic_kind */
-void tr_wave_id(translator *t);
 
 /* ---- Buffers (buffer.c) ---- */
 

@@ -72,7 +72,3 @@ void tr_scalar_atomic(translator *t) {
     atomic_data data = tr_atomic_data(t, operand);
     tr_write_wide(t, 0, tr_from_first_lane(t, tr_atomic(t, &access, tr_is_first_lane(t), t->arg[0], data)));
 }
-
-void tr_wave_id(translator *t) {
-    tr_write_wide(t, 0, t->wave);
-}
