@@ -104,6 +104,8 @@ memory_access access_of(const char *mnemonic) {
         access.is_signed |= says->is_signed;
         access.is_float |= says->is_float;
     }
+    if (access.data_in_memory && access.kind == ACCESS_STORE)
+        access.kind = ATOMIC_SWAP;
     access.bytes = access.bytes ? access.bytes : 4;
     return access;
 }

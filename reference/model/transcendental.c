@@ -54,9 +54,10 @@ typedef struct cubic {
     double c0, c1, c2, c3;
 } cubic;
 
-static cubic scaled_row(const coefficient_row row, int places0, int places1, int places2, int places3) {
-    return (cubic){row[0] * power_of_two(-places0), row[1] * power_of_two(-places1),
-                   row[2] * power_of_two(-places2), row[3] * power_of_two(-places3)};
+static cubic scaled_row(const coefficient_row *rows, int row, int places0, int places1, int places2,
+                        int places3) {
+    return (cubic){rows[row][0] * power_of_two(-places0), rows[row][1] * power_of_two(-places1),
+                   rows[row][2] * power_of_two(-places2), rows[row][3] * power_of_two(-places3)};
 }
 
 /* ---- Formats ---- */
@@ -110,11 +111,11 @@ static double f32_below(double y) {
 
 /* ---- Reciprocals and roots ---- */
 
-static double reciprocal(const fp_unit *unit, const coefficient_row *rows, int extra_places,
+static double reciprocal(const fp_unit *unit, const coefficient_row *rows, int first_row, int extra_places,
                          double fraction) {
     int slice = (int)(32 * fraction);
     double u = 32 * fraction - slice;
-    cubic c = scaled_row(rows[slice], 26, 26, 26, 26);
+    cubic c = scaled_row(rows, first_row + slice, 26, 26, 26, 26);
     double linear = down(29, -product(30 + extra_places, c.c1 * u));
     double curve = near(34 + extra_places, c.c2 - c.c3 * (u + 0x1p-20));
     double y = c.c0 + linear + product(35 + extra_places, curve * down(24, square(down(17, u))));
@@ -122,15 +123,18 @@ static double reciprocal(const fp_unit *unit, const coefficient_row *rows, int e
     return unit->bits == 64 ? lesser(y + 0x1p-27, 1) : y;
 }
 
-static uint64_t rcp_of(const fp_unit *unit, uint64_t x) {
+static uint64_t rcp_significand(const fp_unit *unit, uint64_t x) {
+    return f64_bits(reciprocal(unit, rcp_rows, 0, 0, reduce(unit, x).fraction));
+}
+
+static uint64_t rcp_from(const fp_unit *unit, uint64_t x, uint64_t significand) {
     x = argument(unit, x);
     uint64_t sign = x & unit->sign;
     if (!fp_is_finite(unit, x))
         return fp_is_nan(unit, x) ? fp_pass_nan(unit, x) : sign;
     if (fp_is_zero(unit, x))
         return pole(unit, sign);
-    reduced r = reduce(unit, x);
-    return sign | finish(unit, reciprocal(unit, rcp_rows, 0, r.fraction), -r.exponent);
+    return sign | finish(unit, f64_value(significand), -reduce(unit, x).exponent);
 }
 
 static uint64_t rsq_of(const fp_unit *unit, uint64_t x) {
@@ -142,8 +146,7 @@ static uint64_t rsq_of(const fp_unit *unit, uint64_t x) {
     if (x >= unit->infinity)
         return x == unit->infinity ? 0 : fp_invalid(unit);
     reduced r = reduce(unit, x);
-    const coefficient_row *rows = r.exponent & 1 ? &rsq_rows[32] : rsq_rows;
-    return finish(unit, reciprocal(unit, rows, 1, r.fraction), -(r.exponent >> 1));
+    return finish(unit, reciprocal(unit, rsq_rows, 32 * (r.exponent & 1), 1, r.fraction), -(r.exponent >> 1));
 }
 
 static uint64_t sqrt_of(const fp_unit *unit, uint64_t x) {
@@ -157,7 +160,7 @@ static uint64_t sqrt_of(const fp_unit *unit, uint64_t x) {
     reduced r = reduce(unit, x);
     int slice = (int)(16 * r.fraction);
     double u = 16 * r.fraction - slice;
-    cubic c = scaled_row(sqrt_rows[slice + 16 * (r.exponent & 1)], 25, 26, 26, 25);
+    cubic c = scaled_row(sqrt_rows, slice + 16 * (r.exponent & 1), 25, 26, 26, 25);
     double linear = down(28, product(29, c.c1 * u));
     double curve = near(34, c.c2 - c.c3 * (u + 0x1p-20));
     double y = 1 + c.c0 + linear - product(35, curve * down(24, square(down(17, u))));
@@ -169,20 +172,20 @@ static uint64_t sqrt_of(const fp_unit *unit, uint64_t x) {
 static double log_far_from_one(reduced r) {
     int slice = (int)(32 * r.fraction);
     double u = 32 * r.fraction - slice;
-    cubic c = scaled_row(log_rows[slice == 1 && u >= 0.5 ? 32 : slice], 30, 28, 34, 37);
+    cubic c = scaled_row(log_rows, slice == 1 && u >= 0.5 ? 32 : slice, 30, 28, 34, 37);
     double curve = near(34, c.c2 - c.c3 * (u + 0x1p-19));
     return r.exponent + c.c0 + down(30, c.c1 * u) - product(35, curve * down(24, square(u)));
 }
 
 static double log_just_above_one(double u) {
-    cubic c = scaled_row(log_rows[u < 0.25 ? 33 : u < 0.5 ? 34 : 35], 35, 28, 34, 37);
+    cubic c = scaled_row(log_rows, u < 0.25 ? 33 : u < 0.5 ? 34 : 35, 35, 28, 34, 37);
     int n = zoom(u);
     double curve = near(34, c.c2 - c.c3 * (u + 0x1p-19));
     return c.c0 + down(33 + n, c.c1 * u) - product(35 + n, curve * down(24 + n, square(u)));
 }
 
 static double log_just_below_one(double u) {
-    cubic c = scaled_row(log_rows[u < 0.25 ? 36 : 37], 34, 28, 34, 37);
+    cubic c = scaled_row(log_rows, u < 0.25 ? 36 : 37, 34, 28, 34, 37);
     int n = zoom(2 * u);
     double curve = near(34, c.c2 + c.c3 * (u - 0x1p-19));
     return c.c0 - down(34 + n, c.c1 * u) - up(34 + n, curve * down(26 + n, square(u)));
@@ -224,7 +227,7 @@ static uint64_t exp_of(const fp_unit *unit, uint64_t x) {
     double whole = floor(fixed);
     int slice = (int)(32 * (fixed - whole));
     double u = 32 * (fixed - whole) - slice, coarse = down(18, u);
-    cubic c = scaled_row(exp_rows[slice], 28, 28, 35, 24);
+    cubic c = scaled_row(exp_rows, slice, 28, 28, 35, 24);
     double curve = near(35, c.c2 + c.c3 * coarse);
     double y = c.c0 + down(28, product(29, c.c1 * u)) + product(36, curve * down(24, square(coarse)));
     return finish(unit, y, (int)whole);
@@ -240,7 +243,7 @@ static double octant(bool cosine, bool mirrored, double distance) {
         return cosine;
     int slice = (int)(128 * complement);
     double u = 128 * distance - slice, v = 128 * complement - slice;
-    cubic c = scaled_row(sincos_rows[16 * cosine + slice], 26, 26, 26, 26);
+    cubic c = scaled_row(sincos_rows, 16 * cosine + slice, 26, 26, 26, 26);
     double curve = near(33, -c.c2 - c.c3 * (down(18, v) + (cosine ? 0x1p-18 : 0)));
     double squared = square(down(17, v));
 
@@ -266,6 +269,10 @@ static uint64_t sine_or_cosine(const fp_unit *unit, uint64_t x, bool cosine) {
         double y = turns * 0x1.921faap2; /* six ULP below 2 pi */
         return unit->bits == 32 ? fp_result(unit, f32_bits((float)y)) : round_nearest(unit, (float)y, 0);
     }
+
+    /* What follows would give the same for these, which are most of all bit patterns. */
+    if (fabs(turns) >= 0x1p23 || fabs(turns) < 0x1p-16)
+        return cosine ? unit->one : 0;
 
     double phase = down(31, fabs(turns) - floor(fabs(turns)));
     int quadrant = (int)(4 * phase);
@@ -295,7 +302,12 @@ static void map(uint64_t (*function)(const fp_unit *, uint64_t), const fp_unit *
 static void map_named(fp_function function, const fp_unit *unit, const uint64_t *x, uint64_t *y,
                       size_t count) {
     switch (function) {
-    case FP_RCP: map(rcp_of, unit, x, y, count); break;
+    case FP_RCP:
+        /* Nearly every input needs the polynomial, and in a loop of its own it vectorises. */
+        map(rcp_significand, unit, x, y, count);
+        for (size_t i = 0; i < count; i++)
+            y[i] = rcp_from(unit, x[i], y[i]);
+        break;
     case FP_RSQ: map(rsq_of, unit, x, y, count); break;
     case FP_SQRT: map(sqrt_of, unit, x, y, count); break;
     case FP_LOG: map(log_of, unit, x, y, count); break;
