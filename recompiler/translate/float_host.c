@@ -2,15 +2,6 @@
 #include "recompiler/passes/passes.h"
 #include "recompiler/translate/vector.h"
 
-enum {
-    /* The lowerings that f32 execution modes bear on. */
-    F32_LOWERINGS = 1 << WC_LOWERING_MIN_MAX | 1 << WC_LOWERING_ADD_MUL | 1 << WC_LOWERING_FMA |
-                    1 << WC_LOWERING_COMPARE | 1 << WC_LOWERING_FROM_INTEGER | 1 << WC_LOWERING_TO_INTEGER |
-                    1 << WC_LOWERING_GUARDED_MIN_MAX | 1 << WC_LOWERING_GUARDED_ADD_MUL |
-                    1 << WC_LOWERING_GUARDED_FMA | 1 << WC_LOWERING_PACK_HALF |
-                    1 << WC_LOWERING_PACK_HALF_RTZ | 1 << WC_LOWERING_UNPACK_HALF,
-};
-
 /* The execution modes, of those that the device has, which say what MODE says. */
 static uint32_t float_controls(const wc_profile *profile, uint32_t mode) {
     static const uint32_t by_rounding[4] = {WC_FEATURE_ROUND_NEAREST_F32, 0, 0, WC_FEATURE_ROUND_TO_ZERO_F32};
@@ -25,7 +16,7 @@ static uint32_t float_controls(const wc_profile *profile, uint32_t mode) {
 /* Execution modes hold for a whole module, and a lowering is proven only under the ones that go with its
  * MODE. So the first to be used decides, and one that needs others gives way to exact code. */
 static bool claim_controls(translator *t, uint32_t controls) {
-    if (t->lowerings & F32_LOWERINGS)
+    if (t->lowerings)
         return t->ir->features == controls;
     t->ir->features = controls;
     t->lowerings |= (uint32_t)(controls != 0) << WC_LOWERING_FLOAT_CONTROLS;
@@ -37,16 +28,16 @@ bool tr_lowers(translator *t, wc_lowering lowering, uint32_t ignored) {
     if (!profile->lowering_modes[lowering])
         return false;
 
-    uint32_t mode, bit = 1U << lowering;
+    uint32_t mode;
     if (!ir_known(t->ir, tr_mode(t, MODE_ARITHMETIC & ~ignored), &mode) ||
         !wc_profile_allows(profile, lowering, mode))
         return false;
     /* `qualify` tries a class with the other bits of MODE at their defaults. */
     uint32_t class_bits = wc_describe_lowering(lowering)->mode_bits;
     mode = (mode & class_bits) | (WC_MODE_DEFAULT & ~class_bits);
-    if ((bit & F32_LOWERINGS) && !claim_controls(t, float_controls(profile, mode)))
+    if (!claim_controls(t, float_controls(profile, mode)))
         return false;
-    t->lowerings |= bit;
+    t->lowerings |= 1U << lowering;
     return true;
 }
 
