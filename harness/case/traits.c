@@ -128,11 +128,21 @@ static bool is_in_descriptor(const test_case *test, uint32_t sgpr) {
     return false;
 }
 
+/* With these left alone by all its cases, a pack always has room for the wrapper. */
+static bool names_high_registers(const case_traits *traits) {
+    enum { FIRST_SGPR = 88, END_SGPR = 104, FIRST_VGPR = 248 };
+    isa_registers high = {0};
+    add_registers(&high, FIRST_SGPR, END_SGPR - FIRST_SGPR);
+    add_registers(&high, REG_V0 + FIRST_VGPR, REG_COUNT - REG_V0 - FIRST_VGPR);
+    return overlap(&traits->named, &high);
+}
+
 uint64_t pack_key(const test_case *test) {
     enum { MOST_WORDS = 256, MOST_PLACES = 32 };
     case_traits traits = traits_of(test);
-    if (!traits.may_be_packed || traits.uses_gds || test->waves > 1 || test->scratch_bytes || test->vgprs ||
-        test->word_count > MOST_WORDS || test->input_count + test->output_count > MOST_PLACES)
+    if (!traits.may_be_packed || names_high_registers(&traits) || traits.uses_gds || test->waves > 1 ||
+        test->scratch_bytes || test->vgprs || test->word_count > MOST_WORDS ||
+        test->input_count + test->output_count > MOST_PLACES)
         return 0;
     /* A pack loads the inputs of all its cases, and gives 0 to those that a row's own case lacks. Its cases
      * must agree on the inputs for which that is not the same as leaving them out. */

@@ -60,8 +60,8 @@ void emit_share_access(wrapper_plan *plan, isa_opcode opcode, case_place place) 
 
 void emit_settle(wrapper_plan *plan, bool all_waves) {
     if (plan->settled_at != plan->code.count)
- emit_immediate(&plan->code, OP_s_waitcnt, 0);
- plan->settled_at = plan->code.count;
+        emit_immediate(&plan->code, OP_s_waitcnt, 0);
+    plan->settled_at = plan->code.count;
     if (all_waves && plan->test->waves > 1)
         emit_immediate(&plan->code, OP_s_barrier, 0);
 }
@@ -124,7 +124,7 @@ static bool choose_registers(wrapper_plan *plan) {
 static void emit_mode(code_builder *code, uint32_t mode) {
     enum { MODE_BITS_23_TO_0 = 1 | 23 << 11 };
     isa_inst inst = isa_blank(code->target, OP_s_setreg_imm32_b32);
-    inst.immediate = MODE_BITS_23_TO_0;
+    inst.immediate = (int16_t)MODE_BITS_23_TO_0;
     inst.literal = mode;
     emit(code, &inst);
 }
@@ -168,7 +168,7 @@ bool wrap_bodies(guest_program *program, const case_traits *traits, diagnostic *
     const test_case *test = program->bodies[0].test;
     wrapper_plan plan = {
         .code = {.target = test->target}, .program = program, .test = test, .traits = *traits};
-    if (!choose_registers(&plan) || (program->body_count > 1 && !plan.sgprs_survive))
+    if (!choose_registers(&plan))
         return fail(
             error,
             "the wrapper needs %d aligned SGPRs from s12 on, and %d VGPRs from v3 on, that are neither "

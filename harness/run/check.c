@@ -164,11 +164,6 @@ static backend_status run_modules(backend *device, const case_module *modules, s
     backend_status status = run_pack(device, modules, count, MOST_BATCH_WORDS);
     if (status == BACKEND_UNSUPPORTED && device->is_adapter && modules->test->memory_bytes)
         status = run_pack(device, modules, count, PROGRAM_FIXED_DESCRIPTORS);
-    /* Cases may crowd each other out of the registers, and a backend may lack what a pack takes. */
-    if (status == BACKEND_UNSUPPORTED && count > 1) {
-        status = run_modules(device, modules, count / 2);
-        return status >= BACKEND_LOST ? status : run_modules(device, modules + count / 2, count - count / 2);
-    }
     for (size_t i = 0; status != BACKEND_OK && i < count; i++)
         note_failure(modules[i].result, status, "%s", device->error);
     return status;

@@ -134,7 +134,7 @@ void jobs_finish(job_queue *queue, const worker_job *job, const case_result *res
         queue->run->results[index].seconds += results[i].seconds;
         if (!job->packed) {
             finish_alone(queue, index, &results[i]);
-        } else if (!is_failure(results[i].verdict) || results[i].verdict == VERDICT_UNSUPPORTED) {
+        } else if (!is_failure(results[i].verdict)) {
             settle(queue, index, &results[i]);
         } else {
             run_again(queue, index, &results[i], true);
