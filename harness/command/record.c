@@ -1,4 +1,5 @@
 #include "harness/backend/amd_code_object.h"
+#include "harness/case/recordings.h"
 #include "harness/case/write.h"
 #include "harness/command/command.h"
 #include "harness/record/measure.h"
@@ -245,8 +246,8 @@ static int record_main(int argc, char **argv) {
     job.selection.path_count = paths.count;
 
     diagnostic error;
-    bool measured = cases_load(&job.selection, &job.cases, &error) && open_backends(&job, &error) &&
-                    can_create(&job, &error) && make_plan(&job, &error) &&
+    bool measured = cases_load(&job.selection, &job.cases, &error) && attach_recordings(&job.cases, &error) &&
+                    open_backends(&job, &error) && can_create(&job, &error) && make_plan(&job, &error) &&
                     measure_plan(&job.recorder, &job.plan, &error);
     int code = measured ? conclude(&job, &error) : error_report(&error);
     free_job(&job);

@@ -41,7 +41,10 @@ static void update_from_memory(wave *w, const step *s, uint32_t address) {
     bool in_address = s->inst.immediate & 0x8000;
     uint32_t distance = (uint32_t)sign_extend(in_address ? address >> 17 : (uint32_t)s->inst.immediate, 15);
     address &= -(uint32_t)s->access.bytes & (in_address ? 0x1ffff : UINT32_MAX);
-    places target = find(w, s, address), source = find(w, s, (address + 4 * distance) & -s->access.bytes);
+    places target = find(w, s, address);
+    places source = locate_each(shared_window(w, s->inst.memory.gds),
+                                (address + 4 * distance) & -s->access.bytes, s->access.bytes);
+    all_or_nothing(&target, s->access.bytes);
     apply_atomic(&s->access, w->mode, &target, load_value(&source, s->access.bytes), 0);
 }
 

@@ -21,6 +21,7 @@ static bool takes_feature(const access_request *request, access_feature feature)
     case ACCESS_ADDR64: return info->family == FAMILY_BUFFER && gcn;
     case ACCESS_TO_LDS:
         return encoding == ENC_MUBUF && info->dst == TYPE_B32 && !atomic && !(info->flags & READS_DST);
+    case ACCESS_FORMATS: return encoding == ENC_MUBUF && probe_names(request, "format");
     case ACCESS_NUMBERS: return encoding == ENC_MTBUF;
     case ACCESS_SADDR: return encoding == ENC_GLOBAL || encoding == ENC_SCRATCH;
     case ACCESS_SHARED: return encoding == ENC_FLAT;

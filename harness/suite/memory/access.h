@@ -16,6 +16,7 @@
     FEATURE(IDXEN, idxen)           \
     FEATURE(ADDR64, addr64)         \
     FEATURE(TO_LDS, to_lds)         \
+    FEATURE(FORMATS, formats)       \
     FEATURE(NUMBERS, numbers)       \
     FEATURE(SADDR, saddr)           \
     FEATURE(SHARED, shared)         \

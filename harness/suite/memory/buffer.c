@@ -1,5 +1,5 @@
-/* MUBUF and MTBUF instructions. The plain form uses the wrapper's raw descriptor, and every other form one
- * that each row makes. */
+/* MUBUF and MTBUF instructions. The descriptor is a raw one of constants, unless a feature has each row make
+ * its own. */
 #include "harness/suite/memory/element.h"
 
 enum { RAW_BYTES = WINDOW_START + 32, SLOT_BYTES = 16, LDS_BYTES = 512 };
@@ -21,27 +21,35 @@ static bool varies_addressing(const probe *self) {
     return probe_has(&self->request, ACCESS_DESCRIPTOR);
 }
 
-static void set_descriptor(probe_row *row, const buffer_view *view) {
+static uint32_t last_word(const probe *self, const buffer_view *view) {
     uint32_t last = view->selects | view->index_stride << 21;
-    if (row->probe->request.isa == WC_GFX700)
+    if (self->request.isa == WC_GFX700)
         last |= view->format.number << 12 | view->format.data << 15 | view->element_size << 19;
     else
         last |= view->format.unified << 12 | 1 << 24 | view->check << 28;
+    return last;
+}
+
+static void set_descriptor(probe_row *row, const buffer_view *view) {
     row_set_base(row, (uint64_t)view->stride << 48 | (uint64_t)view->swizzled << 63);
     row_set(row, in_sgpr(BASE_SGPR + 2), view->records);
-    row_set(row, in_sgpr(BASE_SGPR + 3), last);
+    row_set(row, in_sgpr(BASE_SGPR + 3), last_word(row->probe, view));
 }
 
 static element_format built_in_format(const probe *self) {
-    element_format formats[ELEMENT_MAX_FORMATS];
-    size_t count = element_formats(self, formats);
-    return formats[self->request.seed % count];
+    return element_format_for(self, self->request.seed);
+}
+
+static bool rows_make_descriptor(const probe *self) {
+    return varies_addressing(self) || probe_has(&self->request, ACCESS_WILD) ||
+           probe_has(&self->request, ACCESS_FORMATS);
 }
 
 /* With the feature "numbers", successive rows suit their data to each instruction in turn. */
 static buffer_view raw_view(probe_row *row) {
     const probe *self = row->probe;
-    bool own_format = self->inst.encoding == ENC_MTBUF && !probe_has(&self->request, ACCESS_NUMBERS);
+    bool own_format = self->inst.encoding == ENC_MTBUF ? !probe_has(&self->request, ACCESS_NUMBERS)
+                                                       : !rows_make_descriptor(self);
     buffer_view view = {.records = self->test.memory_bytes,
                         .check = CHECK_RAW,
                         .selects = element_draw_selects(&row->rng),
@@ -132,11 +140,14 @@ static void choose_addressing(probe *self) {
 
     inst->src[2].code = 0;
     inst->src[3].code = varies_addressing(self) ? OFFSET_SGPR : REG_ZERO;
-    if (varies_addressing(self) || probe_has(request, ACCESS_WILD) ||
-        (is_typed(self) && inst->encoding == ENC_MUBUF)) {
+    if (rows_make_descriptor(self)) {
         probe_add_base(self);
         probe_add_inputs(self, in_sgpr(BASE_SGPR + 2), 2 + varies_addressing(self));
         inst->src[2].code = BASE_SGPR;
+    } else if (is_typed(self) && inst->encoding == ENC_MUBUF) {
+        buffer_view view = {
+            .check = CHECK_RAW, .selects = element_draw_selects(&self->rng), .format = built_in_format(self)};
+        emit1(&self->code, OP_s_mov_b32, reg(3), constant(last_word(self, &view)));
     }
     self->aim = varies_addressing(self) ? aim_structured : aim_raw;
 }

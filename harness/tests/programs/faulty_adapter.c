@@ -94,6 +94,8 @@ int main(int argc, char **argv) {
             mark++;
         if (is("no-wrapper"))
             printf("unsupported buffer_load_dword is unknown\n");
+        else if (is("one-group") && header.groups > 1)
+            printf("unsupported a descriptor depends on the workgroup\n");
         else if (mark < memory)
             answer_badly(&header, code, mark, memory);
         else
