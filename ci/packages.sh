@@ -49,7 +49,7 @@ echo "Installing with ${as_root:+sudo }apt-get: $missing"
 # One unreachable third-party source must not stop us; if ours is unreachable, the next line says so.
 $as_root apt-get update -qq || true
 # shellcheck disable=SC2086
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends $missing
 
 missing=$(find_missing)
 [ -z "$missing" ] || stop "Still missing after installing: $missing"

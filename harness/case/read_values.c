@@ -70,17 +70,15 @@ typedef const void *thing_reader(case_loader *loader, json_t *node);
 
 /* Each node is read once, however many cases name it or inherit it. */
 static const void *read_once(case_loader *loader, json_t *node, thing_reader *read) {
-    struct {
-        json_t *node;
-        thing_reader *read;
-    } key = {node, read};
+    char key[48];
+    snprintf(key, sizeof key, "%p %p", (void *)node, (void *)read);
     const void *thing;
-    const json_t *known = json_object_getn(loader->definitions, (const char *)&key, sizeof key);
+    const json_t *known = json_object_get(loader->definitions, key);
     if (known)
         return *(const void *const *)memcpy(&thing, json_string_value(known), sizeof thing);
     thing = read(loader, node);
-    json_object_setn_new_nocheck(loader->definitions, (const char *)&key, sizeof key,
-                                 json_stringn_nocheck((const char *)&thing, sizeof thing));
+    json_object_set_new_nocheck(loader->definitions, key,
+                                json_stringn_nocheck((const char *)&thing, sizeof thing));
     return thing;
 }
 

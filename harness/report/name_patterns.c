@@ -99,9 +99,10 @@ static const char *closing_brace(const char *c) {
 
 static bool expand_onto(char *name, size_t length, const char *pattern, int groups_left, json_t *names) {
     const char *c = copy_plain(pattern, name, &length);
+    name[length] = '\0';
     if (c && !*c)
-        return json_object_size(names) < MAX_PATTERN_NAMES && !json_object_getn(names, name, length) &&
-               json_object_setn_new(names, name, length, json_true()) == 0;
+        return json_object_size(names) < MAX_PATTERN_NAMES && !json_object_get(names, name) &&
+               json_object_set_new(names, name, json_true()) == 0;
     const char *close = c && *c == '{' && groups_left > 0 ? closing_brace(c) : NULL;
     if (!close)
         return false;
@@ -115,6 +116,6 @@ static bool expand_onto(char *name, size_t length, const char *pattern, int grou
 }
 
 bool name_patterns_expand(const char *pattern, json_t *names) {
-    char name[LONGEST_NAME];
+    char name[LONGEST_NAME + 1];
     return expand_onto(name, 0, pattern, PART_COUNT, names);
 }
