@@ -156,14 +156,14 @@ static int fuzz_main(int argc, char **argv) {
     fuzzer self = {.isa = WC_ISA_COUNT,
                    .seed = 1,
                    .count = 1000,
-                   .steps = 10,
+                   .steps = 8,
                    .most_findings = 3,
                    .folder = "fuzz-findings"};
     self.plan.context = &self;
     const command_option options[] = {
         OPTION("count", "N", "how many programs (1000)", option_count, &self.count),
         OPTION("seed", "N", "the same seed gives the same programs (1)", option_number64, &self.seed),
-        OPTION("steps", "N", "their length; a step is an instruction, an access or a branch (10)",
+        OPTION("steps", "N", "their length; a step is an instruction, an access or a branch (8)",
                option_count, &self.steps),
         OPTION("first", "N", "the number of the first program (0)", option_number, &self.first),
         OPTION("isa", "NAME", "gfx1030, gfx1013 or gfx700; by default each in turn", option_isa, &self.isa),

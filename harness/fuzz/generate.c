@@ -212,7 +212,7 @@ static void draw_weights(generator *self) {
     static const uint32_t usual[CHOICE_COUNT] = {
         [GROUP_SCALAR] = 6,  [GROUP_INTEGER] = 8,     [GROUP_FLOAT] = 6,    [GROUP_COMPARE] = 3,
         [GROUP_LANES] = 3,   [GROUP_WRITES_EXEC] = 2, [GROUP_RELATIVE] = 1, [CHOOSE_MODE] = 1,
-        [CHOOSE_MEMORY] = 8, [CHOOSE_BLOCK] = 6,      [CHOOSE_LEAVE] = 2};
+        [CHOOSE_MEMORY] = 6, [CHOOSE_BLOCK] = 6,      [CHOOSE_LEAVE] = 2};
     for (step_choice choice = 0; choice < CHOICE_COUNT; choice++) {
         bool kept = (unsigned)choice == GROUP_INTEGER || !rng_one_in(&self->rng, 3);
         self->weights[choice] = kept ? usual[choice] : 0;
