@@ -39,6 +39,17 @@ bool loader_wants(const case_loader *loader, const char *name) {
     return loader->selection->filter_count == 0;
 }
 
+bool loader_may_want(const case_loader *loader, const char *start) {
+    for (size_t i = 0; i < loader->selection->filter_count; i++) {
+        const char *glob = loader->selection->filters[i];
+        size_t plain = strcspn(glob, "*?[\\");
+        for (const char *rest = start; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL)
+            if (strncmp(glob, rest, strnlen(rest, plain)) == 0)
+                return true;
+    }
+    return loader->selection->filter_count == 0 || loader->group;
+}
+
 static bool is_printable(const char *name) {
     for (const char *c = name; *c; c++)
         if (iscntrl((unsigned char)*c))

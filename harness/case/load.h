@@ -47,6 +47,9 @@ memory_pool *loader_pool(case_loader *loader);
 /* Whether the filters take a case of this name. Ask before building one. */
 bool loader_wants(const case_loader *loader, const char *name);
 
+/* False only if they take no name that has this start, and no slash after it. */
+bool loader_may_want(const case_loader *loader, const char *start);
+
 /* Copies the struct, whose pointers must lead to static data or into the pool, and sets its path. */
 bool loader_add(case_loader *loader, const json_t *at, const test_case *test);
 

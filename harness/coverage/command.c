@@ -1,5 +1,6 @@
 /* `wavecheck coverage`. */
 #include "harness/command/command.h"
+#include "harness/case/recordings.h"
 #include "harness/coverage/coverage.h"
 #include "recompiler/translate/opcodes.h"
 
@@ -128,7 +129,8 @@ static int coverage_main(int argc, char **argv) {
         return usage_error(&coverage_command, "--summary lists no opcodes, so it takes no --filter");
     case_list list = {0};
     diagnostic error;
-    if (!cases_load(&(case_selection){.paths = paths.values, .path_count = paths.count}, &list, &error)) {
+    if (!cases_load(&(case_selection){.paths = paths.values, .path_count = paths.count}, &list, &error) ||
+        !attach_recordings(&list, &error)) {
         case_list_free(&list);
         return error_report(&error);
     }

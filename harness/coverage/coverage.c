@@ -5,19 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_left_out(const case_run *run, size_t output) {
-    uint32_t bits = 0;
-    for (size_t i = 0; i < run->left_out_count; i++)
-        bits |= run->left_out[i].output == output ? run->left_out[i].bits : 0;
-    return bits == UINT32_MAX;
-}
-
 /* `recorded` is NULL, or says for each value which recording answers it. */
 static void count_rows(const test_case *test, const case_run *run, const value_origin **recorded,
                        uint64_t times, uint64_t *values) {
     size_t rows = run_row_count(run), width = test->output_count;
     for (size_t output = 0; output < width; output++) {
-        if (is_left_out(run, output))
+        if (!run_compared_bits(run, output))
             continue;
         if (!run->answers && !recorded) {
             values[ORIGIN_MODEL] += rows * times;

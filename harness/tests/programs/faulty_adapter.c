@@ -1,6 +1,7 @@
 /* An adapter that runs programs on the model, but for those that hold the word MARK. With these, it does what
  * its argument names. */
 #include "harness/backend/protocol.h"
+#include "recompiler/isa/isa.h"
 #include "reference/model/model.h"
 
 #include <signal.h>
@@ -32,6 +33,20 @@ static wc_guest guest_of(const protocol_header *header, const uint32_t *code) {
     memcpy(guest.threads, header->threads, sizeof guest.threads);
     memcpy(guest.user_sgprs, header->user_sgprs, sizeof guest.user_sgprs);
     return guest;
+}
+
+/* A recompiler's slip, in every program: v_min_i32 is taken for v_min_u32. */
+static void forget_signs(const protocol_header *header, uint32_t *code) {
+    isa_target target = {guest_of(header, code).isa, header->wave_size};
+    isa_inst inst;
+    for (size_t at = 0; at < header->code_words && !isa_decode(target, code, header->code_words, at, &inst);
+         at += inst.words) {
+        uint32_t words[ISA_MAX_WORDS];
+        if (inst.opcode == OP_v_min_i32) {
+            inst.opcode = OP_v_min_u32;
+            memcpy(code + at, words, isa_encode(target, &inst, words) * sizeof *words);
+        }
+    }
 }
 
 static void answer_well(const protocol_header *header, const uint32_t *code, uint32_t *memory) {
@@ -92,6 +107,8 @@ int main(int argc, char **argv) {
         uint32_t *memory = code + header.code_words, *mark = code;
         while (mark < memory && *mark != MARK)
             mark++;
+        if (is("unsigned-min"))
+            forget_signs(&header, code);
         if (is("no-wrapper"))
             printf("unsupported buffer_load_dword is unknown\n");
         else if (is("one-group") && header.groups > 1)
