@@ -22,7 +22,7 @@ START_TEST(programs_use_every_opcode_and_shape) {
     fuzz_find_opcodes(&opcodes, _i, (const char *[]){"v_sin_*"}, 1);
     bool seen[OP_COUNT + 1] = {0}, goes_back = false;
     uint32_t wave_counts = 0, wave_sizes = 0;
-    for (unsigned number = 0; number < 500; number++) {
+    for (unsigned number = 0; number < 2000; number++) {
         memory_pool pool = {0};
         test_case test = program_number(number, 100, &pool);
         for (isa_inst inst = {0}; case_next_instruction(&test, &inst);) {

@@ -1,5 +1,6 @@
 #include "harness/program/program.h"
 #include "harness/suite/form.h"
+#include "harness/support/memory.h"
 #include "harness/sweep/program.h"
 #include "harness/tests/shell.h"
 #include "reference/model/model.h"
