@@ -125,7 +125,16 @@ static void set_field(wc_profile *profile, const char *word, uint64_t value) {
             profile->lowering_modes[i] = value;
 }
 
-const char *wc_profile_parse(const char *text, const wc_device_id *device, wc_profile *profile) {
+/* What was proven under some execution modes says nothing of a module that has fewer. */
+static wc_profile within_features(wc_profile profile, uint32_t enabled) {
+    if ((profile.features & FLOAT_CONTROLS & ~enabled) && profile.lowering_modes[WC_LOWERING_FLOAT_CONTROLS])
+        memset(profile.lowering_modes, 0, sizeof profile.lowering_modes);
+    profile.features &= enabled;
+    return profile;
+}
+
+const char *wc_profile_parse(const char *text, const wc_device_id *device, uint32_t enabled_features,
+                             wc_profile *profile) {
     char word[WORD_BYTES], value[WORD_BYTES], id[WORD_BYTES];
     if (!strncmp(text, "\xef\xbb\xbf", 3))
         text += 3;
@@ -144,7 +153,7 @@ const char *wc_profile_parse(const char *text, const wc_device_id *device, wc_pr
         if (*end)
             return "the profile has a value that is not a number";
         if (!strcmp(word, "end")) {
-            *profile = parsed;
+            *profile = within_features(parsed, enabled_features);
             return NULL;
         }
         set_field(&parsed, word, number);

@@ -153,9 +153,10 @@ enum { WC_PROFILE_TEXT_BYTES = 1024 };
 void wc_profile_print(const wc_profile *profile, const wc_device_id *device,
                       char text[WC_PROFILE_TEXT_BYTES]);
 
-/* Returns NULL, or why the text is refused, as it is if it was made on another device or driver. `profile`
- * then stays as it was. Clear the bits of `features` that your VkDevice does not enable. */
-const char *wc_profile_parse(const char *text, const wc_device_id *device, wc_profile *profile);
+/* Returns NULL, or why the text is refused, as it is if it was made on another device or driver; `profile`
+ * then stays as it was. Whatever rests on a wc_feature that your VkDevice has not enabled is left out. */
+const char *wc_profile_parse(const char *text, const wc_device_id *device, uint32_t enabled_features,
+                             wc_profile *profile);
 
 /* ---- Compiling ---- */
 

@@ -43,14 +43,24 @@ START_TEST(text_gives_the_profile_back) {
             *end++ = '\r';
         *end++ = *c;
     }
-    ck_assert_pstr_eq(wc_profile_parse(saved, &device, &read), NULL);
+    ck_assert_pstr_eq(wc_profile_parse(saved, &device, ~0U, &read), NULL);
     ck_assert_mem_eq(&read, &written, offsetof(wc_profile, unproven));
     ck_assert(!read.unproven);
 }
 
+START_TEST(what_rests_on_a_disabled_feature_is_left_out) {
+    char text[WC_PROFILE_TEXT_BYTES];
+    wc_profile read = full_profile(text);
+    wc_profile_parse(text, &device, ~(uint32_t)WC_FEATURE_FLOAT64, &read);
+    ck_assert(wc_profile_allows(&read, WC_LOWERING_FMA, 0x3f3));
+    ck_assert(!wc_profile_allows(&read, WC_LOWERING_F64, 0x3f3));
+    wc_profile_parse(text, &device, ~(uint32_t)WC_FEATURE_ROUND_TO_ZERO_F32, &read);
+    ck_assert(!wc_profile_allows(&read, WC_LOWERING_FMA, 0x3f3));
+}
+
 static void expect_refusal(const char *text, const wc_device_id *on, const char *reason) {
     wc_profile profile = wc_portable_profile();
-    const char *refusal = wc_profile_parse(text, on, &profile);
+    const char *refusal = wc_profile_parse(text, on, ~0U, &profile);
     ck_assert_msg(refusal && strstr(refusal, reason), "%s", refusal ? refusal : "it was taken");
     ck_assert_uint_eq(profile.features, 0);
 }
@@ -182,6 +192,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_class_is_the_modes_that_agree_in_its_bits);
     tcase_add_test(tests, a_lowering_needs_its_feature);
     tcase_add_test(tests, text_gives_the_profile_back);
+    tcase_add_test(tests, what_rests_on_a_disabled_feature_is_left_out);
     tcase_add_test(tests, foreign_and_damaged_text_is_refused);
     tcase_add_test(tests, exact_code_has_no_float_type);
     tcase_add_test(tests, modes_that_cannot_matter_give_one_module);
