@@ -10,7 +10,7 @@ $(BUILD)/test-helpers.a: $(TEST_HELPERS)
 $(TEST_PROGRAMS): %: %.o $(BUILD)/recompiler/tests/main.o $(BUILD)/test-helpers.a $(ARCHIVES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-.PHONY: test-programs unit-tests test test-page test-layers sanitize gate results
+.PHONY: test-programs unit-tests test test-page test-layers test-fuzz sanitize gate results
 
 # Whatever else the tests run, such as a stand-in library, is a further prerequisite of this.
 test-programs: $(TEST_PROGRAMS) $(BUILD)/wavecheck
@@ -59,3 +59,9 @@ gate: ## Hold lavapipe and SwiftShader to their baselines in results/
 
 results: all ## Make results/NAME/ anew, as in `make results NAME=radv-25.1 OPTIONS='--device Radeon'`
 	ci/update-results.sh $(BUILD)/wavecheck $(or $(NAME),$(error Say which, with NAME=)) $(OPTIONS)
+
+test-fuzz: ## Run a few seeded random programs on lavapipe, and more on SwiftShader
+	$(call need,gate)
+	@$(MAKE) $(ON_ALL_CORES) all
+	ci/driver.sh lavapipe $(BUILD)/wavecheck fuzz --count 60 --out $(BUILD)/fuzz-findings
+	ci/driver.sh swiftshader $(BUILD)/wavecheck fuzz --count 240 --seed 2 --out $(BUILD)/fuzz-findings

@@ -136,7 +136,7 @@ START_TEST(between_them_the_opcodes_take_every_form) {
 }
 
 START_TEST(a_filter_changes_no_case) {
-    static const char *const filters[] = {"v_max_f32.*", "gfx700/v_mad_f32*", "*/v_pk_add_f16.[a-o]*"};
+    static const char *const filters[] = {"v_max_f32.*", "gfx700/v_mad*", "*/v_pk_add_f16.[a-o]*"};
     case_list few = {0};
     load(filters[_i], &few);
     size_t matching = 0;

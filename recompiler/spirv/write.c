@@ -15,8 +15,6 @@ static const struct {
     [IR_UMOD] = {.core = SpvOpUMod},
     [IR_UMIN] = {.glsl = GLSLstd450UMin},
     [IR_UMAX] = {.glsl = GLSLstd450UMax},
-    [IR_SMIN] = {.glsl = GLSLstd450SMin},
-    [IR_SMAX] = {.glsl = GLSLstd450SMax},
     [IR_AND] = {.core = SpvOpBitwiseAnd},
     [IR_OR] = {.core = SpvOpBitwiseOr},
     [IR_XOR] = {.core = SpvOpBitwiseXor},
@@ -56,6 +54,13 @@ static spirv_id high_product(writer *w, SpvOp op, const spirv_id *args) {
     return writer_word_op(w, SpvOpCompositeExtract, WORDS(writer_op(w, op, both, args, 2), 1));
 }
 
+/* SMin and SMax would do, but SPIRV-Tools' optimiser, which SwiftShader runs, folds them by their operands'
+ * type, and that is unsigned here. */
+static spirv_id signed_choice(writer *w, SpvOp first_wins, const spirv_id *args) {
+    spirv_id choice = writer_op(w, first_wins, w->types[IR_BOOL], args, 2);
+    return writer_word_op(w, SpvOpSelect, WORDS(choice, args[0], args[1]));
+}
+
 static spirv_id memory_bytes(writer *w) {
     spirv_id words = writer_word_op(w, SpvOpArrayLength, WORDS(w->spaces[IR_MEMORY].variable, 0));
     return writer_word_op(w, SpvOpShiftLeftLogical, WORDS(words, writer_const(w, 2)));
@@ -79,6 +84,8 @@ static spirv_id write_operation(writer *w, const ir_inst *inst) {
     case IR_SHL: return shift(w, SpvOpShiftLeftLogical, inst);
     case IR_SHR: return shift(w, SpvOpShiftRightLogical, inst);
     case IR_SAR: return shift(w, SpvOpShiftRightArithmetic, inst);
+    case IR_SMIN: return signed_choice(w, SpvOpSLessThan, args);
+    case IR_SMAX: return signed_choice(w, SpvOpSGreaterThan, args);
     case IR_UMUL_HI: return high_product(w, SpvOpUMulExtended, args);
     case IR_SMUL_HI: return high_product(w, SpvOpSMulExtended, args);
     case IR_EXTRACT: return writer_word_op(w, SpvOpCompositeExtract, WORDS(args[0], inst->imm));
