@@ -199,6 +199,8 @@ void emit_prologue(wrapper_plan *plan) {
         zero_share(plan, PLACE_GDS, plan->test->gds_bytes);
     if (plan->test->memory_bytes)
         build_descriptors(plan);
+    if (compares_for_first_lane(plan))
+        emit2(&plan->code, OP_v_cmp_eq_u32, own_sgpr(plan, OWN_FIRST_LANE), constant(0), vgpr(0));
     zero_registers(plan, REG_V0, plan->vgpr_count);
     if (!rows_in_lanes(plan))
         emit_row_lanes(plan);

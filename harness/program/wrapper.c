@@ -23,8 +23,15 @@ code_operand waiting_place(const wrapper_plan *plan, unsigned code) {
     return code == REG_SCC ? own_sgpr(plan, OWN_SCC) : reg(code);
 }
 
+bool compares_for_first_lane(const wrapper_plan *plan) {
+    return plan->program->rows_per_group == 1 && plan->sgprs_survive &&
+           (plan->traits.uses_lds || plan->traits.uses_gds || plan->test->memory_bytes);
+}
+
 void emit_row_lanes(wrapper_plan *plan) {
-    emit_mask_move(&plan->code, reg(REG_EXEC_LO), constant(plan->program->rows_per_group > 1 ? -1U : 1));
+    code_operand lanes = constant(plan->program->rows_per_group > 1 ? -1U : 1);
+    emit_mask_move(&plan->code, reg(REG_EXEC_LO),
+                   compares_for_first_lane(plan) ? own_sgpr(plan, OWN_FIRST_LANE) : lanes);
 }
 
 void emit_record_offset(wrapper_plan *plan, const record_table *table, code_operand dst, code_operand row) {

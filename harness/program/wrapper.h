@@ -24,6 +24,7 @@ enum {
     OWN_WAVE_ROW = 11, /* the number of the row in the wave's first lane */
     OWN_SCC = 12,
     OWN_BODY = 13,
+    OWN_FIRST_LANE = 14, /* a mask; see compares_for_first_lane */
     OWN_SGPR_COUNT = 16,
 };
 
@@ -81,5 +82,9 @@ void emit_settle(wrapper_plan *plan, bool all_waves);
 
 bool has_place(const record_table *table, case_place place);
 bool has_place_of_kind(const record_table *table, place_kind kind);
+
+/* Some recompilers take any constant but 0 in EXEC for "all lanes", and would run a row's atomic once for
+ * each. So where a row has a wave and memory to itself, its lane's mask comes from a compare. */
+bool compares_for_first_lane(const wrapper_plan *plan);
 
 #endif

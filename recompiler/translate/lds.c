@@ -135,13 +135,8 @@ void tr_lds_atomic_src2(translator *t) {
     ir_value values[2];
     memory_access access = access_at(t, source, 4, bytes / 4);
     tr_load(t, &access, values);
-    if (t->arg[0] == ATOMIC_SWAP) { /* ds_write_src2_*, which is checked dword by dword like any write */
-        access = access_at(t, address, 4, bytes / 4);
-        tr_store(t, &access, values);
-    } else {
-        atomic_data data = {.first = bytes == 8 ? ir_pair(ir, values[0], values[1]) : values[0]};
-        update(t, address, t->arg[0], data);
-    }
+    update(t, address, t->arg[0],
+           (atomic_data){.first = bytes == 8 ? ir_pair(ir, values[0], values[1]) : values[0]});
 }
 
 /* ds_append and ds_consume: one update for the wave, by the number of its active lanes. */

@@ -44,7 +44,6 @@ static void update_from_memory(wave *w, const step *s, uint32_t address) {
     places target = find(w, s, address);
     places source = locate_each(shared_window(w, s->inst.memory.gds),
                                 (address + 4 * distance) & -s->access.bytes, s->access.bytes);
-    all_or_nothing(&target, s->access.bytes);
     apply_atomic(&s->access, w->mode, &target, load_value(&source, s->access.bytes), 0);
 }
 
