@@ -100,6 +100,14 @@ static bool add_disputed(record_plan *plan, const test_case *test) {
     return plan->count > before;
 }
 
+enum { RANKS = 4 };
+
+/* Cases with short rows go first, since a file holds ten of them for each of the others. */
+static int rank_of(const test_case *test, const opcode_evidence *evidence) {
+    enum { SHORT_ROW = 12 };
+    return 2 * (test->input_count + test->output_count > SHORT_ROW) + (evidence->mode_count > 0);
+}
+
 void plan_wanted(record_plan *plan, const case_list *cases, const case_list *measured, wc_isa isa,
                  size_t most_rows) {
     opcode_evidence *opcodes = allocate(OP_COUNT + 1, sizeof *opcodes);
@@ -112,10 +120,10 @@ void plan_wanted(record_plan *plan, const case_list *cases, const case_list *mea
         const test_case *test = &cases->cases[i];
         passed_over[i] = test->target.isa != isa || add_disputed(plan, test);
     }
-    for (int has_evidence = 0; has_evidence < 2; has_evidence++)
+    for (int rank = 0; rank < RANKS; rank++)
         for (size_t i = 0; i < cases->count && plan->bytes < WANTED_BYTES; i++) {
             opcode_evidence *evidence = &opcodes[case_opcode(&cases->cases[i])];
-            if (!passed_over[i] && (evidence->mode_count > 0) == has_evidence)
+            if (!passed_over[i] && rank_of(&cases->cases[i], evidence) == rank)
                 add_missing_modes(plan, &cases->cases[i], evidence, most_rows ? most_rows : WANTED_ROWS);
         }
 

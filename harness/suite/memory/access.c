@@ -1,7 +1,7 @@
 #include "harness/suite/edge.h"
 #include "harness/suite/memory/probe.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 /* ---- Which forms there are ---- */
 
@@ -22,7 +22,6 @@ static bool takes_feature(const access_request *request, access_feature feature)
     case ACCESS_TO_LDS:
         return encoding == ENC_MUBUF && info->dst == TYPE_B32 && !atomic && !(info->flags & READS_DST);
     case ACCESS_FORMATS: return encoding == ENC_MUBUF && probe_names(request, "format");
-    case ACCESS_NUMBERS: return encoding == ENC_MTBUF;
     case ACCESS_SADDR: return encoding == ENC_GLOBAL || encoding == ENC_SCRATCH;
     case ACCESS_SHARED: return encoding == ENC_FLAT;
     case ACCESS_PRIVATE: return encoding == ENC_FLAT && !atomic;
@@ -69,6 +68,9 @@ static void set_operands(const probe_row *row) {
     size_t dwords = self->operands.columns[0].dwords;
     uint32_t values[3 * 2];
     self->operand_rows.make(self->operand_rows.context, row->index, values);
+    /* A compare-swap shows little unless it finds its value. */
+    if (self->has_second_data && row->index % 3 == 0)
+        memcpy(values + dwords, values, dwords * sizeof *values);
     case_place target = place_after(self->window, TARGET_BYTE / sizeof(uint32_t));
     for (size_t i = 0; i < dwords; i++) {
         row_set(row, place_after(target, i), values[i]);

@@ -17,7 +17,6 @@
     FEATURE(ADDR64, addr64)         \
     FEATURE(TO_LDS, to_lds)         \
     FEATURE(FORMATS, formats)       \
-    FEATURE(NUMBERS, numbers)       \
     FEATURE(SADDR, saddr)           \
     FEATURE(SHARED, shared)         \
     FEATURE(PRIVATE, private)       \
@@ -39,7 +38,7 @@ typedef struct access_request {
     isa_opcode opcode;
     const case_form *form; /* of access_feature; each must fit */
     uint64_t seed;
-    uint32_t draw; /* successive draws take successive formats, or dimensions */
+    uint32_t draw; /* successive draws of an image take successive dimensions */
 } access_request;
 
 static inline bool is_memory_family(unsigned family) {

@@ -2,7 +2,7 @@
  * its own. */
 #include "harness/suite/memory/element.h"
 
-enum { RAW_BYTES = WINDOW_START + 32, SLOT_BYTES = 16, LDS_BYTES = 512 };
+enum { RAW_BYTES = WINDOW_START + 32, LDS_BYTES = 512 };
 enum { CHECK_INDEX_AND_OFFSET, CHECK_INDEX, CHECK_NO_RECORDS, CHECK_RAW }; /* gfx10's OOB_SELECT */
 
 typedef struct buffer_view {
@@ -45,11 +45,9 @@ static bool rows_make_descriptor(const probe *self) {
            probe_has(&self->request, ACCESS_FORMATS);
 }
 
-/* With the feature "numbers", successive rows suit their data to each instruction in turn. */
 static buffer_view raw_view(probe_row *row) {
     const probe *self = row->probe;
-    bool own_format = self->inst.encoding == ENC_MTBUF ? !probe_has(&self->request, ACCESS_NUMBERS)
-                                                       : !rows_make_descriptor(self);
+    bool own_format = self->inst.encoding == ENC_MTBUF || !rows_make_descriptor(self);
     buffer_view view = {.records = self->test.memory_bytes,
                         .check = CHECK_RAW,
                         .selects = element_draw_selects(&row->rng),
@@ -99,33 +97,10 @@ static void aim_structured(probe_row *row) {
     row_set(row, in_sgpr(OFFSET_SGPR), rng_below(rng, 2) ? 0 : row_window_byte(row, 24) & -alignment);
 }
 
-static void set_format(probe *self, element_format format) {
-    self->inst.memory.format =
-        self->request.isa == WC_GFX700 ? format.number << 4 | format.data : format.unified;
-}
-
-/* One instruction for each number format of the draw's layout, each with registers or memory of its own. */
-static void emit_each_number(probe *self) {
-    element_format formats[ELEMENT_MAX_FORMATS];
-    size_t count = element_formats(self, formats);
-    int32_t immediate = self->inst.immediate;
-    for (size_t i = 0; i < count; i++) {
-        if (formats[i].data != self->request.draw % ELEMENT_BUFFER_LAYOUTS + 1)
-            continue;
-        set_format(self, formats[i]);
-        probe_emit(self);
-        if (probe_writes(self))
-            self->inst.immediate += 2 * SLOT_BYTES;
-        else
-            self->inst.dst.code += 4;
-    }
-    self->inst.immediate = immediate;
-}
-
 static uint32_t buffer_bytes(const probe *self) {
     if (varies_addressing(self))
         return probe_writes(self) ? 1024 : 4096; /* a swizzle spreads the records out */
-    return probe_has(&self->request, ACCESS_NUMBERS) && probe_writes(self) ? 16 * SLOT_BYTES : RAW_BYTES;
+    return RAW_BYTES;
 }
 
 static void choose_addressing(probe *self) {
@@ -161,11 +136,10 @@ void probe_buffer(probe *self) {
         probe_add_inputs(self, in_sgpr(REG_M0), 1);
         probe_add_outputs(self, (case_place){PLACE_LDS, 0}, 6);
     }
-    if (probe_has(&self->request, ACCESS_NUMBERS)) {
-        emit_each_number(self);
-        return;
+    if (self->inst.encoding == ENC_MTBUF) {
+        element_format format = built_in_format(self);
+        self->inst.memory.format =
+            self->request.isa == WC_GFX700 ? format.number << 4 | format.data : format.unified;
     }
-    if (self->inst.encoding == ENC_MTBUF)
-        set_format(self, built_in_format(self));
     probe_emit(self);
 }

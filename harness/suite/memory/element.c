@@ -36,10 +36,12 @@ static const struct {
     {19, 136, 2, UNORM, 0},            /* 4_4_4_4 */
 };
 
-size_t element_formats(const probe *self, element_format formats[ELEMENT_MAX_FORMATS]) {
+enum { MAX_FORMATS = 96, BUFFER_LAYOUTS = 14 };
+
+static size_t list_formats(const probe *self, element_format formats[MAX_FORMATS]) {
     bool image = self->inst.encoding == ENC_MIMG;
     size_t count = 0;
-    for (size_t i = 0; i < (image ? COUNT_OF(layouts) : ELEMENT_BUFFER_LAYOUTS); i++) {
+    for (size_t i = 0; i < (image ? COUNT_OF(layouts) : BUFFER_LAYOUTS); i++) {
         uint8_t unified = layouts[i].unified;
         for (uint8_t number = 0; number <= NUMBER_FLOAT && !(image && layouts[i].bytes == 12); number++) {
             if (!(layouts[i].numbers >> number & 1))
@@ -53,8 +55,8 @@ size_t element_formats(const probe *self, element_format formats[ELEMENT_MAX_FOR
 }
 
 element_format element_format_for(const probe *self, size_t index) {
-    element_format formats[ELEMENT_MAX_FORMATS];
-    size_t count = element_formats(self, formats);
+    element_format formats[MAX_FORMATS];
+    size_t count = list_formats(self, formats);
     return formats[index % count];
 }
 

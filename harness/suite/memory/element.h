@@ -10,7 +10,7 @@ typedef struct element_format {
     uint8_t bytes;
 } element_format;
 
-enum { ELEMENT_MAX_FORMATS = 96, ELEMENT_BUFFER_LAYOUTS = 14, SELECT_RGBA = 0xfac };
+enum { SELECT_RGBA = 0xfac };
 enum {
     NUMBER_UNORM,
     NUMBER_SNORM,
@@ -21,10 +21,7 @@ enum {
     NUMBER_FLOAT = 7
 };
 
-/* Those of the probe's ISA and kind of resource, layout by layout. Returns how many. */
-size_t element_formats(const probe *self, element_format formats[ELEMENT_MAX_FORMATS]);
-
-/* Successive rows take each in turn. */
+/* Successive indices take in turn each format of the probe's ISA and kind of resource. */
 element_format element_format_for(const probe *self, size_t index);
 
 /* A descriptor's four dst_sel fields: often in order, else shuffled or with constants. */

@@ -18,6 +18,7 @@ static void aim_at_buffer(probe_row *row) {
 }
 
 static void use_buffer(probe *self) {
+    self->test.lds_bytes = 0; /* which spares a flat access its path to the LDS */
     probe_use_whole_buffer(self, BUFFER_BYTES);
     probe_add_base(self);
     if (!has_saddr(self)) {
