@@ -124,10 +124,19 @@ static void close_document(json_document *document) {
     free(document);
 }
 
+/* Results, baselines and profiles may well lie among the cases of a folder. */
+static bool is_stray_output(const case_loader *loader, const char *path, const json_t *root) {
+    for (size_t i = 0; i < loader->selection->path_count; i++)
+        if (strcmp(loader->selection->paths[i], path) == 0)
+            return false;
+    return json_object_get(root, "wavecheck") || json_object_get(root, "driver");
+}
+
 static bool load_text(case_loader *loader, const char *path, text_buffer source) {
     size_t slot = loader->document_count, unsettled = loader->unsettled_count;
     loader->document = loader_open(loader, path, source);
-    bool ok = loader->document && read_document(loader);
+    bool ok = loader->document ? read_document(loader)
+                               : is_stray_output(loader, path, loader->documents[slot]->root);
     if (loader->unsettled_count == unsettled) {
         close_document(loader->documents[slot]);
         loader->documents[slot] = loader->documents[--loader->document_count];

@@ -155,12 +155,8 @@ uint64_t pack_key(const test_case *test) {
         if (preset || place.kind == PLACE_LANE_BIT)
             add_place_registers(test->target, place, &inputs[preset]);
     }
-    uint32_t shape[] = {test->target.isa,
-                        test->target.wave_size,
-                        test->scope == SCOPE_WAVE || traits.rows_share_waves,
-                        test->scope,
-                        traits.uses_lds ? test->lds_bytes + 1 : 0,
-                        test->memory_bytes};
+    uint32_t shape[] = {test->target.wave_size, test->scope == SCOPE_WAVE || traits.rows_share_waves,
+                        test->scope, traits.uses_lds ? test->lds_bytes + 1 : 0, test->memory_bytes};
     uint64_t key = XXH3_64bits_withSeed(inputs, sizeof inputs, XXH3_64bits(shape, sizeof shape));
     return XXH3_64bits_withSeed(test->descriptors, test->descriptor_count * sizeof *test->descriptors, key) |
            1;

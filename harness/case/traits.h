@@ -16,7 +16,7 @@ typedef struct case_traits {
 
 case_traits traits_of(const test_case *test);
 
-/* Cases with the same key may share a program. 0: this one shares with none. */
+/* Cases with the same key and ISA may share a program. 0: this one shares with none. */
 uint64_t pack_key(const test_case *test);
 
 /* The case's descriptors; index 0 is the raw one in s[0:3], which those stated may overwrite. */

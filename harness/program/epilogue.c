@@ -48,23 +48,7 @@ static void store_registers(wrapper_plan *plan) {
             emit3(&plan->code, OP_v_cndmask_b32, value, constant(0), constant(1),
                   waiting_place(plan, place.index));
         if (is_register(place.kind))
-            emit_record_access(plan, OP_buffer_store_dword, value, slot);
-    }
-}
-
-static void store_share(wrapper_plan *plan, place_kind kind) {
-    const record_table *outputs = &plan->program->outputs;
-    if (!has_place_of_kind(outputs, kind))
-        return;
-    emit_settle(plan, true);
-    emit_share_limit(plan, kind);
-    emit1(&plan->code, OP_v_mov_b32, own_vgpr(plan, OWN_ADDRESS), constant(0));
-    for (size_t slot = 0; slot < outputs->count; slot++) {
-        if (outputs->places[slot].kind != kind)
-            continue;
-        emit_share_access(plan, OP_ds_read_b32, outputs->places[slot]);
-        emit_settle(plan, false);
-        emit_record_access(plan, OP_buffer_store_dword, own_vgpr(plan, OWN_VALUE), slot);
+            emit_record_access(plan, OP_buffer_store_dword, value, slot, constant(0));
     }
 }
 
@@ -77,7 +61,6 @@ void emit_epilogue(wrapper_plan *plan) {
     if (!plan->vgprs_survive)
         recover_offset(plan);
     store_registers(plan);
-    store_share(plan, PLACE_LDS);
-    store_share(plan, PLACE_GDS);
+    emit_share_outputs(plan);
     emit_immediate(&plan->code, OP_s_endpgm, 0);
 }

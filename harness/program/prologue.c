@@ -6,10 +6,6 @@ static bool rows_in_lanes(const wrapper_plan *plan) {
     return plan->program->rows_per_group > 1;
 }
 
-static void emit_vector_add(wrapper_plan *plan, code_operand dst, code_operand a, code_operand b) {
-    emit2(&plan->code, plan->code.target.isa == WC_GFX700 ? OP_v_add_i32 : OP_v_add_nc_u32, dst, a, b);
-}
-
 static bool has_scalar_loads(const wrapper_plan *plan) {
     return plan->program->body_count > 1 || has_place_of_kind(&plan->program->inputs, PLACE_SCALAR);
 }
@@ -35,27 +31,6 @@ static void find_records(wrapper_plan *plan) {
     emit_record_offset(plan, &program->outputs, own_vgpr(plan, OWN_OUTPUT_OFFSET), row);
     if (plan->test->waves > 1 && (has_scalar_loads(plan) || !plan->vgprs_survive))
         emit1(code, OP_v_readfirstlane_b32, wave_row, row);
-}
-
-static void zero_share(wrapper_plan *plan, place_kind kind, uint32_t bytes) {
-    code_builder *code = &plan->code;
-    code_operand address = own_vgpr(plan, OWN_ADDRESS), done = own_sgpr(plan, OWN_TEMPORARY);
-    uint32_t step = plan->program->guest.threads[0], dwords = bytes / 4;
-    emit_share_limit(plan, kind);
-    emit1(code, OP_v_mov_b32, own_vgpr(plan, OWN_VALUE), constant(0));
-    emit1(code, OP_s_mov_b32, done, constant(0));
-    size_t top = code->count;
-    emit_vector_add(plan, address, done, vgpr(0));
-    if (dwords % step)
-        emit2(code, OP_v_min_u32, address, constant(dwords - 1), address);
-    /* The shift comes last, so that a recompiler sees the alignment. */
-    emit2(code, OP_v_lshlrev_b32, address, constant(2), address);
-    emit_share_access(plan, OP_ds_write_b32, (case_place){kind, 0});
-    emit2(code, OP_s_add_u32, done, done, constant(step));
-    emit2(code, OP_s_cmp_lt_u32, IMPLIED, done, constant(dwords));
-    size_t again = emit_branch(code, OP_s_cbranch_scc1);
-    aim_branch(code, again, top);
-    emit_settle(plan, true);
 }
 
 /* The user SGPRs are overwritten from here on, so the buffer's address waits where EXEC will. */
@@ -104,27 +79,6 @@ static void zero_registers(wrapper_plan *plan, unsigned first, unsigned count) {
             emit1(&plan->code, code >= REG_V0 ? OP_v_mov_b32 : OP_s_mov_b32, reg(code), constant(0));
 }
 
-static void load_value(wrapper_plan *plan, size_t slot) {
-    emit_record_access(plan, OP_buffer_load_dword, own_vgpr(plan, OWN_VALUE), slot);
-    emit_settle(plan, false);
-}
-
-static void load_share(wrapper_plan *plan, place_kind kind) {
-    const record_table *inputs = &plan->program->inputs;
-    if (!has_place_of_kind(inputs, kind))
-        return;
-    emit_share_limit(plan, kind);
-    emit1(&plan->code, OP_v_mov_b32, own_vgpr(plan, OWN_ADDRESS), constant(0));
-    for (size_t slot = 0; slot < inputs->count; slot++) {
-        if (inputs->places[slot].kind != kind)
-            continue;
-        load_value(plan, slot);
-        emit_share_access(plan, OP_ds_write_b32, inputs->places[slot]);
-        emit_settle(plan, false);
-    }
-    emit_settle(plan, true);
-}
-
 /* From the record of the wave's first lane. */
 static void load_scalar(wrapper_plan *plan, code_operand dst, size_t slot) {
     code_builder *code = &plan->code;
@@ -148,11 +102,12 @@ static void load_registers(wrapper_plan *plan) {
     for (size_t slot = 0; slot < inputs->count; slot++) {
         case_place place = inputs->places[slot];
         if (place.kind == PLACE_VGPR) {
-            emit_record_access(plan, OP_buffer_load_dword, vgpr(place.index), slot);
+            emit_record_access(plan, OP_buffer_load_dword, vgpr(place.index), slot, constant(0));
         } else if (place.kind == PLACE_SCALAR) {
             load_scalar(plan, waiting_place(plan, place.index), slot);
         } else if (place.kind == PLACE_LANE_BIT) {
-            load_value(plan, slot);
+            emit_record_access(plan, OP_buffer_load_dword, own_vgpr(plan, OWN_VALUE), slot, constant(0));
+            emit_settle(plan, false);
             emit2(&plan->code, OP_v_cmp_ne_u32, waiting_place(plan, place.index), constant(0),
                   own_vgpr(plan, OWN_VALUE));
         }
@@ -193,10 +148,7 @@ static void set_exec(wrapper_plan *plan) {
 
 void emit_prologue(wrapper_plan *plan) {
     find_records(plan);
-    if (plan->program->guest.lds_bytes)
-        zero_share(plan, PLACE_LDS, plan->program->guest.lds_bytes);
-    if (plan->traits.uses_gds && plan->test->gds_bytes)
-        zero_share(plan, PLACE_GDS, plan->test->gds_bytes);
+    emit_share_zeroing(plan);
     if (plan->test->memory_bytes)
         build_descriptors(plan);
     if (compares_for_first_lane(plan))
@@ -204,8 +156,7 @@ void emit_prologue(wrapper_plan *plan) {
     zero_registers(plan, REG_V0, plan->vgpr_count);
     if (!rows_in_lanes(plan))
         emit_row_lanes(plan);
-    load_share(plan, PLACE_LDS);
-    load_share(plan, PLACE_GDS);
+    emit_share_inputs(plan);
     zero_registers(plan, REG_S0, REG_VCC_HI + 1);
     zero_registers(plan, REG_M0, 1);
     load_registers(plan);

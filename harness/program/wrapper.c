@@ -38,31 +38,21 @@ void emit_record_offset(wrapper_plan *plan, const record_table *table, code_oper
     emit2(&plan->code, OP_v_lshlrev_b32, dst, constant((uint32_t)__builtin_ctzl(table->stride * 4)), row);
 }
 
-void emit_record_access(wrapper_plan *plan, isa_opcode opcode, code_operand data, size_t slot) {
+void emit_record_access(wrapper_plan *plan, isa_opcode opcode, code_operand data, size_t slot,
+                        code_operand further) {
     bool loads = opcode == OP_buffer_load_dword;
     isa_inst inst = isa_blank(plan->code.target, opcode);
     set_operand(&inst, loads ? &inst.dst : &inst.src[1], data);
     set_operand(&inst, &inst.src[0], own_vgpr(plan, loads ? OWN_INPUT_OFFSET : OWN_OUTPUT_OFFSET));
     set_operand(&inst, &inst.src[2], own_sgpr(plan, loads ? OWN_INPUTS : OWN_OUTPUTS));
-    set_operand(&inst, &inst.src[3], constant(0));
+    set_operand(&inst, &inst.src[3], further);
     inst.memory.offen = true;
     inst.immediate = (int32_t)slot * 4;
     emit(&plan->code, &inst);
 }
 
-void emit_share_limit(wrapper_plan *plan, place_kind kind) {
-    if (kind == PLACE_GDS || plan->code.target.isa == WC_GFX700)
-        emit1(&plan->code, OP_s_mov_b32, reg(REG_M0),
-              constant(kind == PLACE_GDS ? plan->test->gds_bytes : -1U));
-}
-
-void emit_share_access(wrapper_plan *plan, isa_opcode opcode, case_place place) {
-    isa_inst inst = isa_blank(plan->code.target, opcode);
-    set_operand(&inst, opcode == OP_ds_read_b32 ? &inst.dst : &inst.src[1], own_vgpr(plan, OWN_VALUE));
-    set_operand(&inst, &inst.src[0], own_vgpr(plan, OWN_ADDRESS));
-    inst.memory.gds = place.kind == PLACE_GDS;
-    inst.immediate = (int32_t)place.index;
-    emit(&plan->code, &inst);
+void emit_vector_add(wrapper_plan *plan, code_operand dst, code_operand a, code_operand b) {
+    emit2(&plan->code, plan->code.target.isa == WC_GFX700 ? OP_v_add_i32 : OP_v_add_nc_u32, dst, a, b);
 }
 
 void emit_settle(wrapper_plan *plan, bool all_waves) {

@@ -24,6 +24,7 @@ enum {
     OWN_WAVE_ROW = 11, /* the number of the row in the wave's first lane */
     OWN_SCC = 12,
     OWN_BODY = 13,
+    OWN_COUNTER = 14,
     OWN_FIRST_LANE = 14, /* a mask; see compares_for_first_lane */
     OWN_SGPR_COUNT = 16,
 };
@@ -57,6 +58,11 @@ bool wrap_bodies(guest_program *program, const case_traits *traits, diagnostic *
 void emit_prologue(wrapper_plan *plan);
 void emit_epilogue(wrapper_plan *plan);
 
+/* For LDS and GDS. */
+void emit_share_zeroing(wrapper_plan *plan);
+void emit_share_inputs(wrapper_plan *plan);
+void emit_share_outputs(wrapper_plan *plan);
+
 /* ---- For both ends ---- */
 
 /* Where a scalar place's value is while the wrapper runs: it needs EXEC and SCC for itself. */
@@ -68,14 +74,12 @@ void emit_row_lanes(wrapper_plan *plan);
 /* `dst` becomes the byte offset of the record of row `row`. */
 void emit_record_offset(wrapper_plan *plan, const record_table *table, code_operand dst, code_operand row);
 
-/* buffer_load_dword from the row's input record, or buffer_store_dword to its output record. */
-void emit_record_access(wrapper_plan *plan, isa_opcode opcode, code_operand data, size_t slot);
+/* buffer_load_dword from the row's input record, or buffer_store_dword to its output record; `further` bytes
+ * past the slot. */
+void emit_record_access(wrapper_plan *plan, isa_opcode opcode, code_operand data, size_t slot,
+                        code_operand further);
 
-/* Sets M0 as the ISA needs for LDS or GDS. */
-void emit_share_limit(wrapper_plan *plan, place_kind kind);
-
-/* ds_read_b32 or ds_write_b32 of OWN_VALUE, at OWN_ADDRESS plus the place's offset. */
-void emit_share_access(wrapper_plan *plan, isa_opcode opcode, case_place place);
+void emit_vector_add(wrapper_plan *plan, code_operand dst, code_operand a, code_operand b);
 
 /* Waits for all loads and, with `all_waves`, for the rest of the workgroup. */
 void emit_settle(wrapper_plan *plan, bool all_waves);

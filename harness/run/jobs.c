@@ -6,11 +6,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Keeps a job short beside the whole run, so that workers finish together. */
-enum { MOST_VALUES_IN_A_JOB = 1 << 20 };
+/* These keep a job short beside the whole run, so that workers finish together. They do not depend on the
+ * number of workers, so that packs, and with them the caches, do not either. */
+enum { JOBS_WANTED = 32, LEAST_CASES_IN_A_JOB = 16, MOST_VALUES_IN_A_JOB = 1 << 20 };
 
 struct case_history {
     uint64_t pack_key;
+    isa_opcode opcode;    /* cases of one opcode often have a module in common */
     case_result *failure; /* the attempt that is being checked, or NULL */
     bool failed_packed;
     /* When a whole program fails, all its cases do. The first of them keeps count for the rest. */
@@ -24,6 +26,8 @@ static int by_pack_key(const void *first, const void *second, void *context) {
     uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
     if (histories[a].pack_key != histories[b].pack_key)
         return histories[a].pack_key > histories[b].pack_key ? -1 : 1;
+    if (histories[a].opcode != histories[b].opcode)
+        return histories[a].opcode < histories[b].opcode ? -1 : 1;
     return a < b ? -1 : 1;
 }
 
@@ -35,6 +39,7 @@ job_queue jobs_start(const run_plan *plan, run_summary *run) {
     for (uint32_t i = 0; i < run->count; i++) {
         queue.order[i] = i;
         queue.histories[i].pack_key = queue.packs ? pack_key(&run->cases[i]) : 0;
+        queue.histories[i].opcode = queue.histories[i].pack_key ? case_opcode(&run->cases[i]) : OP_COUNT;
     }
     qsort_r(queue.order, run->count, sizeof *queue.order, by_pack_key, queue.histories);
     return queue;
@@ -58,7 +63,9 @@ worker_job jobs_take(job_queue *queue) {
     const case_history *first = &queue->histories[job.cases[0]];
     job.packed = queue->packs && first->pack_key && !first->failure;
     uint64_t values = case_value_count(&queue->run->cases[job.cases[0]]);
-    while (job.packed && job.count < MOST_CASES_IN_A_JOB && queue->next < queue->run->count) {
+    size_t most =
+        MIN(MAX(queue->run->count / JOBS_WANTED, (size_t)LEAST_CASES_IN_A_JOB), (size_t)MOST_CASES_IN_A_JOB);
+    while (job.packed && job.count < most && queue->next < queue->run->count) {
         uint32_t index = queue->order[queue->next];
         values += case_value_count(&queue->run->cases[index]);
         if (queue->histories[index].pack_key != first->pack_key || values > MOST_VALUES_IN_A_JOB)

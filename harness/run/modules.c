@@ -5,7 +5,6 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
 void note_failure(case_result *result, backend_status status, const char *format, ...) {
     static const case_verdict verdicts[] = {
@@ -58,8 +57,6 @@ typedef struct mode_sorter {
     case_result *result;
     guest_program program;
     module_list found;
-    wc_shader *shaders; /* one for each module */
-    size_t shader_count;
 } mode_sorter;
 
 static bool has_mode(const module_list *list, uint32_t mode) {
@@ -84,35 +81,35 @@ static bool translate(mode_sorter *sorter, uint32_t mode, wc_shader *shader) {
     return status == BACKEND_OK;
 }
 
-static bool same_module(const wc_shader *first, const wc_shader *second) {
-    return first->spirv && first->spirv_words == second->spirv_words &&
-           first->lowerings == second->lowerings &&
-           memcmp(first->spirv, second->spirv, 4 * first->spirv_words) == 0;
+static void add_mode(mode_sorter *sorter, uint32_t mode, const wc_shader *shader) {
+    module_list *found = &sorter->found;
+    XXH128_hash_t fingerprint =
+        XXH3_128bits_withSeed(shader->spirv, 4 * shader->spirv_words, shader->lowerings);
+    size_t index = shader->spirv ? 0 : found->count;
+    while (index < found->count && !XXH128_isEqual(found->modules[index].fingerprint, fingerprint))
+        index++;
+    if (index == found->count) {
+        if (shader->spirv)
+            apply_rules(sorter->test, shader, mode, sorter->result);
+        sorter->result->lowerings |= shader->lowerings;
+        APPEND(found->modules, found->count) = (case_module){
+            .test = sorter->test,
+            .result = sorter->result,
+            .rows_per_group = sorter->program.rows_per_group,
+            .spirv_words = shader->spirv_words,
+            .fingerprint = fingerprint,
+            .lowerings = shader->lowerings,
+        };
+    }
+    APPEND(found->modules[index].modes, found->modules[index].mode_count) = mode;
 }
 
 static bool sort_mode(mode_sorter *sorter, uint32_t mode) {
     wc_shader shader = {0};
     bool translated = !sorter->device->translate || translate(sorter, mode, &shader);
-    size_t index = 0;
-    while (index < sorter->shader_count && !same_module(&shader, &sorter->shaders[index]))
-        index++;
-    if (translated && index == sorter->shader_count) {
-        if (shader.spirv)
-            apply_rules(sorter->test, &shader, mode, sorter->result);
-        sorter->result->lowerings |= shader.lowerings;
-        APPEND(sorter->shaders, sorter->shader_count) = shader;
-        APPEND(sorter->found.modules, sorter->found.count) =
-            (case_module){sorter->test,
-                          sorter->result,
-                          .rows_per_group = sorter->program.rows_per_group,
-                          .spirv_words = shader.spirv_words,
-                          .features = shader.features,
-                          .lowerings = shader.lowerings};
-    } else {
-        wc_shader_free(&shader);
-    }
     if (translated)
-        APPEND(sorter->found.modules[index].modes, sorter->found.modules[index].mode_count) = mode;
+        add_mode(sorter, mode, &shader);
+    wc_shader_free(&shader);
     return translated;
 }
 
@@ -142,9 +139,8 @@ void add_modules(backend *device, const test_case *test, case_result *result, mo
             APPEND(list->modules, list->count) = *module;
         else
             free(module->modes);
-        wc_shader_free(&sorter.shaders[i]);
     }
     free(sorter.found.modules);
-    free(sorter.shaders);
+
     program_free(&sorter.program);
 }

@@ -4,6 +4,8 @@
 
 #include "harness/run/result.h"
 
+#include <xxhash.h>
+
 /* Modes in which a case translates to the very same SPIR-V, so that one dispatch answers for them all. */
 typedef struct case_module {
     const test_case *test;
@@ -13,7 +15,9 @@ typedef struct case_module {
     size_t rows; /* of the runs that have one of the modes */
     size_t rows_per_group;
     size_t spirv_words; /* 0 if the backend does not translate */
-    uint32_t features, lowerings;
+    XXH128_hash_t fingerprint;
+    uint32_t lowerings;
+    bool is_twin; /* of the module before it, whose code then serves for both */
 } case_module;
 
 typedef struct module_list {

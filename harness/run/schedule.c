@@ -13,7 +13,7 @@
 enum {
     MOST_WORKERS = 256,
     MOST_DEFAULT_WORKERS = 16, /* each holds the device open */
-    PACK_PATIENCE = 4,         /* a pack may take this many cases' time */
+    PACK_PATIENCE = 4, /* however many cases a pack has, it gets at most this many generous time-outs */
     OPENING_SECONDS = 30,
     CLOSING_MILLISECONDS = 10000,
 };
@@ -56,11 +56,11 @@ static void set_state(worker_slot *slot, slot_state state, double seconds) {
 static void feed(scheduler *self, worker_slot *slot) {
     if (slot->state == SLOT_EMPTY && (jobs_left(&self->queue) || !self->started)) {
         bool started = worker_start(&slot->process, self->run->cases, &self->options, self->error);
-        set_state(slot, started ? SLOT_OPENING : SLOT_GIVEN_UP, OPENING_SECONDS + self->options.timeout);
+        set_state(slot, started ? SLOT_OPENING : SLOT_GIVEN_UP, OPENING_SECONDS + self->timeout);
     } else if (slot->state == SLOT_IDLE && jobs_left(&self->queue)) {
         slot->job = jobs_take(&self->queue);
         set_state(slot, SLOT_BUSY,
-                  self->timeout * slot->job.repeat * MIN(slot->job.count, (uint32_t)PACK_PATIENCE));
+                  slot->job.repeat * MIN(self->timeout * slot->job.count, self->options.timeout));
         /* If it is gone, the next wait finds that out. */
         worker_send(&slot->process, &slot->job);
     }
@@ -199,7 +199,7 @@ bool run_cases(const run_plan *plan, run_summary *run, diagnostic *error) {
     self->timeout = run->options->timeout > 0 ? run->options->timeout : DEFAULT_TIMEOUT_SECONDS;
     self->options = *run->options;
     /* The deadlines are kept here; a backend's own must not come first. */
-    self->options.timeout = self->timeout * PACK_PATIENCE;
+    self->options.timeout = MAX(self->timeout, DEFAULT_TIMEOUT_SECONDS) * PACK_PATIENCE;
     self->queue = jobs_start(plan, run);
     self->slot_count = worker_count(self);
     self->slots = allocate(self->slot_count, sizeof *self->slots);

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-enum { MOST_CASES_IN_A_JOB = 64 };
+enum { MOST_CASES_IN_A_JOB = 128 };
 
 typedef struct worker_job {
     uint32_t count, repeat;

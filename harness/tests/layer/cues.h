@@ -7,7 +7,8 @@ typedef enum fault_cue {
     CUE_KILL,
     CUE_HANG,
     CUE_SKIP_DISPATCH,
-    CUE_SKIP_AT_FIRST, /* only a process's first two dispatches: one attempt, and its look for unwritten values */
+    CUE_SKIP_AT_FIRST, /* only a process's first two dispatches: one attempt, and its look for unwritten
+                          values */
     CUE_SKIP_LATER,    /* only the dispatches after its fourth */
     CUE_COMPANY,       /* harmless; the two below act only in a module that has this too */
     CUE_KILL_IN_COMPANY,

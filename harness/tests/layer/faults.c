@@ -34,19 +34,24 @@ static void *find_link(const void *chain, VkStructureType type) {
     return next.link;
 }
 
-static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *instance) {
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *instance) {
     VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     next_instance_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    VkResult result = ((PFN_vkCreateInstance)next_instance_function(NULL, "vkCreateInstance"))(info, allocator, instance);
+    VkResult result =
+        ((PFN_vkCreateInstance)next_instance_function(NULL, "vkCreateInstance"))(info, allocator, instance);
     if (result == VK_SUCCESS)
-        next_properties = (PFN_vkGetPhysicalDeviceProperties)next_instance_function(*instance, "vkGetPhysicalDeviceProperties");
+        next_properties = (PFN_vkGetPhysicalDeviceProperties)next_instance_function(
+            *instance, "vkGetPhysicalDeviceProperties");
     return result;
 }
 
-static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator, VkDevice *device) {
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *device) {
     VkLayerDeviceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-    PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->u.pLayerInfo->pfnNextGetInstanceProcAddr(NULL, "vkCreateDevice");
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)link->u.pLayerInfo->pfnNextGetInstanceProcAddr(NULL, "vkCreateDevice");
     next_device_function = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = create(physical, info, allocator, device);
@@ -60,7 +65,8 @@ static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 }
 
-static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info, const VkAllocationCallbacks *allocator, VkShaderModule *module) {
+static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkShaderModule *module) {
     uint32_t *words = malloc(info->codeSize);
     if (!words)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -80,7 +86,8 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
     return result;
 }
 
-static VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo *info, const VkAllocationCallbacks *allocator, VkPipelineCache *cache) {
+static VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkPipelineCache *cache) {
     fprintf(stderr, "layer: cache of %zu bytes\n", info->initialDataSize);
     VkPipelineCacheCreateInfo empty = {.sType = info->sType};
     return NEXT(vkCreatePipelineCache)(device, &empty, allocator, cache);
@@ -96,7 +103,8 @@ static VkResult get_cache_data(VkDevice device, VkPipelineCache cache, size_t *s
 
 static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
     dispatches++;
-    if (!cued(CUE_SKIP_DISPATCH) && !(cued(CUE_SKIP_AT_FIRST) && dispatches <= 2) && !(cued(CUE_SKIP_LATER) && dispatches > 4))
+    if (!cued(CUE_SKIP_DISPATCH) && !(cued(CUE_SKIP_AT_FIRST) && dispatches <= 2) &&
+        !(cued(CUE_SKIP_LATER) && dispatches > 4))
         NEXT(vkCmdDispatch)(commands, x, y, z);
 }
 
@@ -136,7 +144,9 @@ static PFN_vkVoidFunction own_function(const char *name) {
 }
 
 PFN_vkVoidFunction faults_instance_function(VkInstance instance, const char *name) {
-    return own_function(name) ? own_function(name) : next_instance_function ? next_instance_function(instance, name) : NULL;
+    return own_function(name)       ? own_function(name)
+           : next_instance_function ? next_instance_function(instance, name)
+                                    : NULL;
 }
 
 PFN_vkVoidFunction faults_device_function(VkDevice device, const char *name) {
