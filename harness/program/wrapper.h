@@ -20,11 +20,11 @@ enum {
     OWN_OUTPUTS = 0,
     OWN_INPUTS = 4,
     OWN_EXEC = 8,
+    OWN_COUNTER = OWN_EXEC, /* the loops come before EXEC waits there, and after it is stored */
     OWN_TEMPORARY = 10,
     OWN_WAVE_ROW = 11, /* the number of the row in the wave's first lane */
     OWN_SCC = 12,
     OWN_BODY = 13,
-    OWN_COUNTER = 14,
     OWN_FIRST_LANE = 14, /* a mask; see compares_for_first_lane */
     OWN_SGPR_COUNT = 16,
 };

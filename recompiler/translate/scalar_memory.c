@@ -6,6 +6,7 @@ typedef struct scalar_address {
     ir_value address;      /* in IR_MEMORY */
     ir_value near;         /* as tr_locate narrows it */
     ir_value offset, size; /* within a buffer; `size` is 0 for a plain address */
+    uint32_t first, last;  /* as in ir_place */
 } scalar_address;
 
 static ir_value buffer_size(translator *t, const isa_operand *descriptor) {
@@ -14,6 +15,20 @@ static ir_value buffer_size(translator *t, const isa_operand *descriptor) {
     ir_value records = tr_dword(t, descriptor, 2);
     ir_value huge = ir_op_imm(ir, IR_NE, ir_op2(ir, IR_UMUL_HI, records, record_bytes), 0);
     return ir_select(ir, huge, ir_const(ir, ~0U), ir_op2(ir, IR_MUL, records, record_bytes));
+}
+
+/* The bounds of a known buffer let the passes tell it from other buffers. */
+static void note_bounds(translator *t, ir_value base, scalar_address *at) {
+    ir_program *ir = t->ir;
+    uint32_t lo, hi, size;
+    if (!ir_known(ir, ir_lo(ir, base), &lo) || !ir_known(ir, ir_hi(ir, base), &hi) ||
+        !ir_known(ir, at->size, &size))
+        return;
+    uint64_t start = ((uint64_t)hi << 32 | lo) - t->options->guest.memory_address;
+    if (size > 0 && start <= UINT32_MAX - size) {
+        at->first = start & ~7U;
+        at->last = (start + size - 1) | 7;
+    }
 }
 
 static scalar_address address_of(translator *t, bool scratch) {
@@ -31,6 +46,8 @@ static scalar_address address_of(translator *t, bool scratch) {
     base = ir_wide2(ir, IR_AND, base, ir_const64(ir, ~(uint64_t)3));
     at.address = tr_locate(t, base, displacement, at.offset, &at.near);
     at.size = in_buffer ? buffer_size(t, &inst->src[0]) : 0;
+    if (in_buffer)
+        note_bounds(t, base, &at);
     return at;
 }
 
@@ -41,7 +58,9 @@ static memory_access piece_at(translator *t, const scalar_address *at, unsigned 
                            .piece_bytes = bytes,
                            .pieces = 1,
                            .address = {ir_op_imm(ir, IR_ADD, at->address, 4 * dword)},
-                           .in_range = {ir_both(ir, at->near, fits)}};
+                           .in_range = {ir_both(ir, at->near, fits)},
+                           .first = at->first,
+                           .last = at->last};
 }
 
 void tr_scalar_load(translator *t) {
