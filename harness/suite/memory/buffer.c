@@ -120,8 +120,7 @@ static void choose_addressing(probe *self) {
         probe_add_inputs(self, in_sgpr(BASE_SGPR + 2), 2 + varies_addressing(self));
         inst->src[2].code = BASE_SGPR;
     } else if (is_typed(self) && inst->encoding == ENC_MUBUF) {
-        buffer_view view = {
-            .check = CHECK_RAW, .selects = element_draw_selects(&self->rng), .format = built_in_format(self)};
+        buffer_view view = {.check = CHECK_RAW, .selects = SELECT_RGBA, .format = built_in_format(self)};
         emit1(&self->code, OP_s_mov_b32, reg(3), constant(last_word(self, &view)));
     }
     self->aim = varies_addressing(self) ? aim_structured : aim_raw;

@@ -3,7 +3,7 @@
 #include "harness/suite/memory/element.h"
 
 enum { IMAGE_SGPR = 8, ROW_DESCRIPTOR_SGPR = 20, VARYING_WORDS = 5, LINE_BYTES = 128 };
-enum { TYPE_FIELD_1D = 8, GCN_LINEAR_TILING = 8 };
+enum { TYPE_FIELD_1D = 8, GCN_LINEAR_TILING = 8, GCN_POW2PAD = 1 << 25 };
 
 typedef struct image_view {
     element_format format;
@@ -86,7 +86,7 @@ static void describe(const probe *self, const image_view *view, uint32_t words[8
     if (self->request.isa == WC_GFX700) {
         words[1] = view->format.data << 20 | view->format.number << 26;
         words[2] |= last_x;
-        words[3] |= GCN_LINEAR_TILING << 20 | view->padded << 25;
+        words[3] |= GCN_LINEAR_TILING << 20 | (view->padded ? GCN_POW2PAD : 0);
         words[4] = last_slice | last_x << 13;
         words[5] = view->first_slice | (dim == DIM_CUBE ? 6 * view->slices - 1 : last_slice) << 13;
     } else {
