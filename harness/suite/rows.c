@@ -2,6 +2,8 @@
 
 #include "harness/suite/edge.h"
 
+#include <sys/param.h>
+
 static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
     return b ? greatest_common_divisor(b, a % b) : a;
 }
@@ -88,20 +90,16 @@ static void make_row(const void *context, size_t row, uint32_t *words) {
     }
 }
 
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static uint64_t waves_for(const row_plan *plan, uint64_t rows) {
-    return (rows + plan->lanes - 1) / plan->lanes;
+    return howmany(rows, plan->lanes);
 }
 
 operand_set rows_of(row_plan *plan, uint32_t most_crossed, uint32_t random_rows) {
     plan->settings = walk_over(plan, true);
     plan->combinations = walk_over(plan, false);
     uint64_t most_waves = waves_for(plan, most_crossed);
-    uint64_t settings = smaller(plan->settings.size, most_waves);
-    uint64_t waves_each = smaller(waves_for(plan, plan->combinations.size), most_waves / settings);
+    uint64_t settings = MAX(1, MIN(plan->settings.size, most_waves));
+    uint64_t waves_each = MIN(waves_for(plan, plan->combinations.size), most_waves / settings);
     plan->rows_per_setting = waves_each * plan->lanes;
     plan->crossed_rows = settings * plan->rows_per_setting;
 

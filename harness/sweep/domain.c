@@ -15,9 +15,9 @@ const char *sweep_obstacle(isa_opcode opcode) {
 }
 
 static void add_source(sweep_domain *domain, isa_operand operand) {
-    unsigned dwords = operand.type == TYPE_MASK ? 1 : operand.dwords;
-    domain->sources[domain->source_count++] = (sweep_source){operand, domain->operand_dwords, dwords};
-    domain->operand_dwords += dwords;
+    unsigned dwords = operand.type == TYPE_MASK ? 1 : operand.dwords, at = domain->operand_dwords;
+    domain->sources[domain->source_count++] = (sweep_source){operand, at, dwords};
+    domain->operand_dwords = at + dwords;
 }
 
 static void find_operands(sweep_domain *domain) {

@@ -60,7 +60,7 @@ static void check_against_case(backend *model, const sweep_domain *domain) {
                                       results[ROWS * SWEEP_MAX_DWORDS] = {0};
     for (size_t row = 0; row < ROWS; row++) {
         sweep_value value;
-        uint32_t index = row * 211 % (GROUPS * SWEEP_LANES * domain->values_per_lane);
+        uint32_t index = (uint32_t)row * 211 % (GROUPS * SWEEP_LANES * domain->values_per_lane);
         sweep_get_operands(domain, memory, index, &value);
         sweep_get_result(domain, memory, index, &value);
         for (unsigned i = 0; i < domain->source_count; i++)
