@@ -118,6 +118,10 @@ ir_value ir_mask_bit(ir_program *ir, ir_value mask); /* this lane's */
 ir_value ir_mask_bit_at(ir_program *ir, ir_value mask, ir_value lane);
 bool ir_is_ballot(const ir_program *ir, ir_value mask);
 
+/* The boolean whose ballot has this word as its half `*half`, which is -1 for a constant; 0 if there is none.
+ */
+ir_value ir_bit_behind(const ir_program *ir, ir_value word, int *half);
+
 /* Whether one is a ballot and the other is the same in all lanes too. */
 bool ir_are_masks(const ir_program *ir, ir_value a, ir_value b);
 

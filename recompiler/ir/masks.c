@@ -12,6 +12,15 @@ bool ir_is_ballot(const ir_program *ir, ir_value mask) {
     return ir->fold && ir->insts[mask].op == IR_BALLOT;
 }
 
+ir_value ir_bit_behind(const ir_program *ir, ir_value word, int *half) {
+    const ir_inst *inst = &ir->insts[word];
+    *half = inst->op == IR_EXTRACT ? (int)inst->imm : -1;
+    if (inst->op == IR_CONST)
+        return inst->imm == 0 ? IR_FALSE : inst->imm == ~0U ? IR_TRUE : 0;
+    const ir_inst *whole = &ir->insts[inst->arg[0]];
+    return ir->fold && inst->op == IR_EXTRACT && whole->op == IR_BALLOT ? whole->arg[0] : 0;
+}
+
 bool ir_are_masks(const ir_program *ir, ir_value a, ir_value b) {
     return (ir_is_ballot(ir, a) || ir_is_ballot(ir, b)) && ir->insts[a].lane_step == 0 &&
            ir->insts[b].lane_step == 0;

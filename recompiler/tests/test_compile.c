@@ -142,6 +142,9 @@ START_TEST(a_mask_stays_a_boolean_until_its_bits_are_read) {
                       "s_andn2_b64 exec, s[10:11], exec\n v_cndmask_b32 v3, v0, v1, vcc\n"
                       "s_or_b64 exec, exec, s[10:11]\n" KEEP("v3"));
     assert_ir_count("ballot", 0);
+    compile(ADDRESSES "s_cmp_eq_u32 s8, 0\n s_cbranch_scc1 past\n v_cmp_lt_u32 vcc, v0, v2\n"
+                      "past: v_cndmask_b32 v3, v0, v1, vcc\n" KEEP("v3"));
+    assert_ir_count("ballot", 0);
     compile(ADDRESSES "v_cmp_lt_u32 vcc, v0, v2\n v_mov_b32 v3, vcc_hi\n" KEEP("v3"));
     assert_ir_count("ballot", 1);
 }

@@ -54,9 +54,46 @@ void registers_else(register_file *file, register_branch *branch) {
     ir_op0(file->ir, IR_ELSE, 0);
 }
 
-static void merge(register_file *file, unsigned code, ir_value first, ir_value second) {
-    ir_inst phi = {.op = IR_PHI, .type = ir_type_of(file->ir, first), .arg_count = 2, .arg = {first, second}};
-    registers_set(file, code, first == second ? first : ir_append(file->ir, &phi));
+static ir_value phi_of(ir_program *ir, ir_value first, ir_value second) {
+    ir_inst phi = {.op = IR_PHI, .type = ir_type_of(ir, first), .arg_count = 2, .arg = {first, second}};
+    return first == second ? first : ir_append(ir, &phi);
+}
+
+/* Where both arms leave a mask in a register, their booleans merge instead, so that it stays a ballot. The
+ * ballots wait until all the phis are made. */
+typedef struct merged_masks {
+    struct merged_mask {
+        unsigned code, half;
+        ir_value first, second, bit;
+    } masks[REG_ZERO];
+    unsigned count;
+} merged_masks;
+
+static void merge(register_file *file, merged_masks *merged, unsigned code, ir_value first, ir_value second) {
+    struct merged_mask mask = {.code = code};
+    int halves[2];
+    mask.first = ir_bit_behind(file->ir, first, &halves[0]);
+    mask.second = ir_bit_behind(file->ir, second, &halves[1]);
+    bool same_half = halves[0] < 0 || halves[1] < 0 ? halves[0] != halves[1] : halves[0] == halves[1];
+    if (code >= REG_ZERO || first == second || !mask.first || !mask.second || !same_half) {
+        registers_set(file, code, phi_of(file->ir, first, second));
+        return;
+    }
+    mask.half = (unsigned)(halves[0] < 0 ? halves[1] : halves[0]);
+    const struct merged_mask *before = merged->count ? &merged->masks[merged->count - 1] : NULL;
+    bool other_half = before && before->first == mask.first && before->second == mask.second;
+    mask.bit = other_half ? before->bit : phi_of(file->ir, mask.first, mask.second);
+    merged->masks[merged->count++] = mask;
+}
+
+static void finish_masks(register_file *file, const merged_masks *merged) {
+    ir_value ballot = 0;
+    for (unsigned i = 0; i < merged->count; i++) {
+        const struct merged_mask *mask = &merged->masks[i];
+        if (i == 0 || mask->bit != mask[-1].bit)
+            ballot = ir_op1(file->ir, IR_BALLOT, mask->bit);
+        registers_set(file, mask->code, ir_extract(file->ir, ballot, mask->half));
+    }
 }
 
 void registers_end_if(register_file *file, const register_branch *branch) {
@@ -66,15 +103,18 @@ void registers_end_if(register_file *file, const register_branch *branch) {
     ir_op0(file->ir, IR_END_IF, 0);
     file->open_branches--;
 
+    merged_masks merged;
+    merged.count = 0;
     for (uint32_t i = 0; i < branch->first_arm_count; i++) {
         unsigned code = branch->first_arm[i].code;
         registers_add(&in_first, code);
-        merge(file, code, branch->first_arm[i].value,
+        merge(file, &merged, code, branch->first_arm[i].value,
               isa_has_register(&in_second, code) ? second[code] : file->values[code]);
     }
     for (unsigned code = 0; (code = registers_next(&in_second, code)) < REG_COUNT; code++)
         if (!isa_has_register(&in_first, code))
-            merge(file, code, file->values[code], second[code]);
+            merge(file, &merged, code, file->values[code], second[code]);
+    finish_masks(file, &merged);
 }
 
 ir_value registers_loop(register_file *file, const isa_registers *written) {
