@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: bench/shader.sh straight|branchy INSTRUCTIONS
 # Prints a gfx1030 wave64 shader of about that length. s[0:3] describes its input and s[4:7] its output.
-# Each instruction reads the result before it, so none is dead.
+# Each instruction reads the result before it and another register, so none is dead and none cancels out.
 set -eu
 
 kind=$1 length=$2
@@ -25,8 +25,8 @@ arithmetic() {
     local count next other
     for ((count = $1; count > 0; count--)); do
         next=$((2 + (last - 1) % 8))
-        draw 8
-        other=$((2 + drawn))
+        draw 7
+        other=$((2 + (last - 1 + drawn) % 8))
         draw 14
         if ((drawn < 10)); then
             say "${binary[drawn]} v$next, v$last, v$other"

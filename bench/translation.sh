@@ -9,7 +9,8 @@ instructions() {
     local counts=()
     for repeat in 1 2; do
         valgrind --tool=callgrind --callgrind-out-file="$scratch/counts" --log-file="$scratch/log" \
-            "$wavecheck" compile "$1" --repeat "$repeat" -o "$scratch/shader.spv" >/dev/null
+            "$wavecheck" compile "$1" --repeat "$repeat" --no-validate -o "$scratch/shader.spv" 2>"$scratch/output" ||
+            { cat "$scratch/output" >&2; exit 1; }
         counts+=("$(awk '/^summary:/ { print $2 }' "$scratch/counts")")
     done
     echo $((counts[1] - counts[0]))

@@ -15,7 +15,7 @@ typedef struct compile_request {
     wc_isa isa;
     uint32_t wave_size, mode, threads, lds_bytes, scratch_bytes, subgroup_size, repeat, dumps;
     wc_guest user; /* only its user SGPRs */
-    bool names;
+    bool names, unvalidated;
     case_selection selection;
     backend_options host;
     /* What the guest points into. */
@@ -140,7 +140,7 @@ static bool compile(const compile_request *request, const wc_options *options, d
     bool ok =
         (status == WC_OK || fail_with(error, status == WC_BAD_OPTIONS ? EXIT_BAD_INPUT : EXIT_FAILED,
                                       "%s: %s", request->path, shader.error)) &&
-        spirv_validate(&shader, error) &&
+        (request->unvalidated || spirv_validate(&shader, error)) &&
         (!request->output || file_replace(request->output, shader.spirv, 4 * shader.spirv_words, error));
     wc_shader_free(&shader);
     return ok;
@@ -169,6 +169,8 @@ static int compile_main(int argc, char **argv) {
         OPTION("user-sgprs", "WORDS", "their values in hex, with spaces between", option_user_sgprs,
                &request.user),
         OPTION("names", NULL, "put debug names in the module", option_flag, &request.names),
+        OPTION("no-validate", NULL, "skip the validator, which is slow on a large module", option_flag,
+               &request.unvalidated),
         OPTION("repeat", "N", "translate N times, and print the mean time", option_count, &request.repeat),
         OPTION("subgroup-size", "N", "for a host whose subgroups are full and of this size", option_number,
                &request.subgroup_size),
