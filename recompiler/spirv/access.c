@@ -90,7 +90,7 @@ void writer_open_lds_locks(writer *w) {
 }
 
 static spirv_id update_two_words(writer *w, const ir_inst *inst, spirv_id index) {
-    const host_array *array = &w->spaces[inst->space];
+    const host_array *array = writer_array_of(w, inst);
     spirv_id pointers[2], halves[2];
     for (unsigned i = 0; i < 2; i++) {
         pointers[i] =
@@ -152,7 +152,7 @@ static spirv_id update_wide_word(writer *w, const ir_inst *inst, spirv_id index)
 }
 
 static spirv_id access_at(writer *w, const ir_inst *inst, spirv_id index) {
-    const host_array *array = &w->spaces[inst->space];
+    const host_array *array = writer_array_of(w, inst);
     spirv_id word = w->types[IR_U32];
     if (inst->op == IR_UPDATE)
         return update_by_retrying(w, inst, array, word, index);

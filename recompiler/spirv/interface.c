@@ -173,6 +173,20 @@ void writer_lay_out_memory(writer *w) {
     }
     w->shader->work_bytes = 4 * (size_t)words;
     lay_out_each_group(w, words);
-    if (w->uses_space[IR_PARKED])
-        w->spaces[IR_PARKED] = plain_array(w, SpvStorageClassPrivate, words_of(w, IR_PARKED), "parked");
+    uint32_t parked_rows = w->ir->space_bytes[IR_PARKED] / 4 / w->ir->guest_waves;
+    w->parked_rows = arena_take_zeroed(w->module.pool, parked_rows, sizeof *w->parked_rows);
+}
+
+/* Each parked register has an array of its own: a driver may turn an unknown index into a test for every
+ * element. */
+const host_array *writer_array_of(writer *w, const ir_inst *access) {
+    if (access->space != IR_PARKED)
+        return &w->spaces[access->space];
+    uint32_t waves = w->ir->guest_waves, first_word = access->first / 4;
+    host_array *row = &w->parked_rows[first_word / waves];
+    if (!row->variable) {
+        *row = plain_array(w, SpvStorageClassPrivate, waves, "parked");
+        row->start = writer_const(w, -first_word);
+    }
+    return row;
 }

@@ -37,7 +37,7 @@ typedef struct writer {
     bool uses_lock[IR_SPACE_COUNT];
     bool talks_across_groups;
 
-    host_array spaces[IR_SPACE_COUNT], work, locks;
+    host_array spaces[IR_SPACE_COUNT], work, locks, *parked_rows;
     host_array wide_memory; /* guest memory again, as 64-bit words, if the host's atomics on those serve */
     spirv_id push_constants;
     spirv_id lane;
@@ -90,6 +90,7 @@ void writer_end_loop(writer *w, const host_loop *loop, spirv_id again);
 /* Declares the arrays behind the spaces in use, and sizes the work buffer. */
 void writer_lay_out_memory(writer *w);
 
+const host_array *writer_array_of(writer *w, const ir_inst *access);
 spirv_id writer_pointer(writer *w, const host_array *array, spirv_id index);
 spirv_id writer_built_in(writer *w, SpvBuiltIn kind);
 spirv_id writer_push_constant(writer *w, uint32_t index);

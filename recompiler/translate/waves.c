@@ -78,8 +78,9 @@ typedef struct parking {
 } parking;
 
 static ir_place parked(translator *t, const parking *lot, uint32_t row) {
-    ir_value address = ir_op_imm(t->ir, IR_ADD, lot->wave_offset, 4 * row * t->ir->guest_waves);
-    return (ir_place){.space = IR_PARKED, .address = address, .taking_part = IR_TRUE};
+    uint32_t bytes = 4 * t->ir->guest_waves, first = row * bytes;
+    return (ir_place){IR_PARKED, ir_op_imm(t->ir, IR_ADD, lot->wave_offset, first), IR_TRUE, first,
+                      first + bytes - 1};
 }
 
 static void unpark(translator *t, const parking *lot) {
