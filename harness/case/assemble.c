@@ -37,13 +37,12 @@ static size_t line_count(const char *text) {
 
 /* A label, a symbol, a macro or an open comment would reach into the sources after it. */
 static bool keeps_to_itself(const char *source) {
-    for (const char *line = source; line; line = strchr(line + 1, '\n')) {
-        const char *word = line + strspn(line, " \t\r\n"), *after = word + strcspn(word, " \t\r\n:=");
+    for (const char *line = source; *line; line += strcspn(line, "\n")) {
+        line += strspn(line, " \t\r\n");
+        const char *after = line + strcspn(line, " \t\r\n:=");
         after += strspn(after, " \t");
-        if (*after == ':' || *after == '=' || (*word == '.' && strncmp(word, ".long ", 6) != 0))
+        if (*after == ':' || *after == '=' || (*line == '.' && strncmp(line, ".long ", 6) != 0))
             return false;
-        if (!*line)
-            break;
     }
     return !strstr(source, "/*") && !strchr(source, '"');
 }

@@ -1,6 +1,10 @@
 /* The wrapper's dealings with the data shares, LDS and GDS. */
 #include "harness/program/wrapper.h"
 
+#include "harness/support/memory.h"
+
+#include <stdlib.h>
+
 static void emit_share_limit(wrapper_plan *plan, place_kind kind) {
     if (kind == PLACE_GDS || plan->code.target.isa == WC_GFX700)
         emit1(&plan->code, OP_s_mov_b32, reg(REG_M0),
@@ -55,48 +59,69 @@ void emit_share_zeroing(wrapper_plan *plan) {
         zero_share(plan, PLACE_GDS, plan->test->gds_bytes / 4);
 }
 
-static void copy_dword(wrapper_plan *plan, const record_table *table, size_t slot, code_operand further) {
+/* Between a record and a share, `record_offset` and `share_offset` bytes past the slot and the place. */
+static void copy_dword(wrapper_plan *plan, const record_table *table, size_t slot, code_operand record_offset,
+                       case_place place, code_operand share_offset) {
     code_operand value = own_vgpr(plan, OWN_VALUE);
-    emit1(&plan->code, OP_v_mov_b32, own_vgpr(plan, OWN_ADDRESS), further);
+    emit1(&plan->code, OP_v_mov_b32, own_vgpr(plan, OWN_ADDRESS), share_offset);
     if (table == &plan->program->inputs) {
-        emit_record_access(plan, OP_buffer_load_dword, value, slot, further);
+        emit_record_access(plan, OP_buffer_load_dword, value, slot, record_offset);
         emit_settle(plan, false);
-        emit_share_access(plan, OP_ds_write_b32, table->places[slot]);
+        emit_share_access(plan, OP_ds_write_b32, place);
         emit_settle(plan, false);
     } else {
-        emit_share_access(plan, OP_ds_read_b32, table->places[slot]);
+        emit_share_access(plan, OP_ds_read_b32, place);
         emit_settle(plan, false);
-        emit_record_access(plan, OP_buffer_store_dword, value, slot, further);
+        emit_record_access(plan, OP_buffer_store_dword, value, slot, record_offset);
     }
 }
 
-/* Copies the place in `slot`, or in a loop all that follow on from it, since drivers take long to compile
- * each access. Returns how many. */
-static size_t copy_stretch(wrapper_plan *plan, const record_table *table, size_t slot) {
-    enum { LEAST_FOR_A_LOOP = 3 };
-    uint32_t count = 1;
-    while (slot + count < table->count &&
-           find_place(&table->places[slot + count], 1, place_after(table->places[slot], count)) == 0)
-        count++;
-    if (count < LEAST_FOR_A_LOOP) {
-        copy_dword(plan, table, slot, constant(0));
-        return 1;
+/* `dst` becomes four times dwords[counter]. It takes a select for each break in their sequence. */
+static void look_up_offset(wrapper_plan *plan, code_operand dst, const uint32_t *dwords, uint32_t count) {
+    code_builder *code = &plan->code;
+    code_operand counter = own_sgpr(plan, OWN_COUNTER);
+    emit1(code, OP_s_mov_b32, dst, constant(dwords[0]));
+    for (uint32_t i = 1; i < count; i++) {
+        if (dwords[i] == dwords[i - 1] + 1)
+            continue;
+        emit2(code, OP_s_cmp_lt_u32, IMPLIED, counter, constant(i));
+        emit2(code, OP_s_cselect_b32, dst, dst, constant(dwords[i] - i));
     }
-    size_t top = begin_counted_loop(plan);
-    emit2(&plan->code, OP_s_lshl_b32, own_sgpr(plan, OWN_TEMPORARY), own_sgpr(plan, OWN_COUNTER),
-          constant(2));
-    copy_dword(plan, table, slot, own_sgpr(plan, OWN_TEMPORARY));
-    end_counted_loop(plan, top, 1, count);
-    return count;
+    emit2(code, OP_s_add_u32, dst, dst, counter);
+    emit2(code, OP_s_lshl_b32, dst, dst, constant(2));
+}
+
+/* More than a few places are copied in a loop, since drivers take long to compile each access. */
+static void copy_share(wrapper_plan *plan, const record_table *table, place_kind kind) {
+    enum { LEAST_FOR_A_LOOP = 3 };
+    uint32_t *slots = allocate(table->count, sizeof *slots), *dwords = allocate(table->count, sizeof *dwords),
+             count = 0;
+    for (uint32_t slot = 0; slot < table->count; slot++) {
+        slots[count] = slot;
+        dwords[count] = table->places[slot].index / 4;
+        count += table->places[slot].kind == kind;
+    }
+    if (count > 0)
+        emit_share_limit(plan, kind);
+    if (count < LEAST_FOR_A_LOOP) {
+        for (uint32_t i = 0; i < count; i++)
+            copy_dword(plan, table, slots[i], constant(0), table->places[slots[i]], constant(0));
+    } else {
+        code_operand record_offset = own_sgpr(plan, OWN_TEMPORARY),
+                     share_offset = own_sgpr(plan, OWN_SHARE_OFFSET);
+        size_t top = begin_counted_loop(plan);
+        look_up_offset(plan, record_offset, slots, count);
+        look_up_offset(plan, share_offset, dwords, count);
+        copy_dword(plan, table, 0, record_offset, (case_place){kind, 0}, share_offset);
+        end_counted_loop(plan, top, 1, count);
+    }
+    free(slots);
+    free(dwords);
 }
 
 static void copy_shares(wrapper_plan *plan, const record_table *table) {
-    for (place_kind kind = PLACE_LDS; kind <= PLACE_GDS; kind++) {
-        if (has_place_of_kind(table, kind))
-            emit_share_limit(plan, kind);
-        for (size_t slot = 0; slot < table->count;)
-            slot += table->places[slot].kind == kind ? copy_stretch(plan, table, slot) : 1;
-    }
+    copy_share(plan, table, PLACE_LDS);
+    copy_share(plan, table, PLACE_GDS);
 }
 
 static bool has_shares(const record_table *table) {

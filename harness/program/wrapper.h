@@ -21,6 +21,7 @@ enum {
     OWN_INPUTS = 4,
     OWN_EXEC = 8,
     OWN_COUNTER = OWN_EXEC, /* the loops come before EXEC waits there, and after it is stored */
+    OWN_SHARE_OFFSET = OWN_EXEC + 1,
     OWN_TEMPORARY = 10,
     OWN_WAVE_ROW = 11, /* the number of the row in the wave's first lane */
     OWN_SCC = 12,
