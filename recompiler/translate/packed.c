@@ -59,6 +59,7 @@ static ir_value mix_source(translator *t, unsigned index) {
         return tr_operand(t, &operand);
     operand.type = TYPE_F16;
     operand.op_sel = encoded->op_sel;
+    operand.op_sel_hi = true; /* so that an inline float is an f16 too */
     return ir_call(t->ir, RT_f16_to_f32, tr_operand(t, &operand), tr_float_mode(t, TYPE_F16, MODE_INPUTS));
 }
 
