@@ -37,12 +37,14 @@ use_library() {
     expect 0 '' sh -c "cc -Wall -Werror compile.c $flags -o compile && ./compile >shader.spv"
     expect 0 '' spirv-val --target-env vulkan1.1 shader.spv
     expect 0 '' sh -c "cc -shared -fPIC -Wl,-z,defs,-z,text compile.c $flags -o compile.so"
+    expect 0 '' sh -c "cc -Wall -Werror adapter*.c $flags -lvulkan -o adapter"
+    expect 0 '^[1-9][0-9]* passed, 0 failed' "$1/bin/wavecheck" run --backend exec:./adapter --filter 'handshake/*/vgprs'
 }
 
 use() (
     mkdir -p "$scratch/elsewhere"
     cd "$scratch/elsewhere"
-    cp "$top/examples/compile.c" .
+    cp "$top"/examples/* .
     use_command "$1"
     use_library "$1"
 )

@@ -97,8 +97,7 @@ static size_t plan_operands(probe *self, const case_recipe *recipe) {
     if (!probe_is_atomic(self))
         return recipe->random_rows;
     isa_type type = access_value_type(&self->request);
-    row_column crossed = {
-        .set = recipe->sources[0], .type = type, .dwords = edge_bits(type) / 32, .bits = 32};
+    row_column crossed = {.set = recipe->sources[0], .type = type, .dwords = edge_bits(type) / 32};
     row_column drawn = crossed;
     drawn.set = (operand_set){0};
     self->operands = (row_plan){
