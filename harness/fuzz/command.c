@@ -43,17 +43,18 @@ static const char *generate(const fuzzer *self, uint64_t number, fuzz_program *p
     return pool_format(pool, "fuzz-%s-%" PRIu64 "-%" PRIu64, wc_isa_name(isa), self->seed, number);
 }
 
+/* After Ctrl-C, the cases that did not run say so. */
 static case_result *judge(void *context, const test_case *cases, size_t count) {
     fuzzer *self = context;
+    if (self->interrupted)
+        return NULL;
     run_summary run = {.options = &self->device, .cases = cases, .count = count};
     diagnostic error;
-    if (!run_cases(&self->plan, &run, &error))
+    bool opened = run_cases(&self->plan, &run, &error);
+    if (!opened)
         self->error = error;
-    else if (!run.incomplete)
-        return run.results;
-    self->interrupted = true;
-    free(run.results);
-    return NULL;
+    self->interrupted = !opened || run.incomplete;
+    return run.results;
 }
 
 static void announce(void *context, const run_summary *run) {
@@ -138,8 +139,7 @@ static int fuzz(fuzzer *self) {
         fuzz_find_opcodes(&self->opcodes[isa], isa, self->except.filters, self->except.filter_count);
     run_programs(self);
     size_t reported = 0;
-    while (reported < self->finding_count && !self->interrupted &&
-           report_finding(self, &self->findings[reported]))
+    while (reported < self->finding_count && report_finding(self, &self->findings[reported]))
         reported++;
     if (self->error.code)
         return error_report(&self->error);
