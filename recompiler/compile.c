@@ -69,7 +69,6 @@ static void run_pipeline(arena *pool, const wc_options *options, wc_shader *shad
         shader->asm_text = graph_disassemble(&graph, (isa_target){guest->isa, guest->wave_size});
 
     ir_program ir;
-    ir_init(&ir, pool, runs(options, WC_PASS_FOLD), guest->code_words);
     shader->lowerings = translate_shader(&ir, &graph, options);
     validate(&ir, options, shader);
 

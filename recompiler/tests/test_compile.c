@@ -184,6 +184,18 @@ START_TEST(waves_take_turns_only_where_a_barrier_could_be_missed) {
 }
 END_TEST
 
+START_TEST(constants_and_alignment_outlast_a_turn) {
+    options.guest.threads[0] = 256;
+    compile(ADDRESSES
+            "s_mov_b64 s[12:13], s[4:5]\n s_mov_b64 s[14:15], s[6:7]\n"
+            "again: s_barrier\n buffer_store_dword v0, v1, s[12:15], 0 offen\n v_add_nc_u32 v1, 1024, v1\n"
+            "s_sub_u32 s8, s8, 1\n s_cbranch_scc0 again");
+    assert_ir_count("store.memory", 1);
+    assert_ir_count("update.memory", 0);
+    assert_ir_count("store.parked", 3); /* v1, s8, and where to resume */
+}
+END_TEST
+
 START_TEST(lds_that_outgrows_shared_memory_goes_to_the_work_buffer) {
     compile(ADDRESSES "ds_write_b32 v2, v0");
     ck_assert_uint_eq(shader.work_bytes_per_group, 0);
@@ -247,6 +259,7 @@ Suite *test_suite(void) {
     tcase_add_test(all, structured_code_keeps_its_structure);
     tcase_add_test(all, thousands_of_early_exits_stay_within_the_nesting_limit);
     tcase_add_test(all, waves_take_turns_only_where_a_barrier_could_be_missed);
+    tcase_add_test(all, constants_and_alignment_outlast_a_turn);
     tcase_add_test(all, lds_that_outgrows_shared_memory_goes_to_the_work_buffer);
     tcase_add_test(all, a_module_takes_only_the_runtime_that_it_calls);
     tcase_add_test(all, data_may_follow_the_code);

@@ -24,6 +24,7 @@ typedef struct arrivals {
 typedef struct flow {
     translator *t;
     const guest_graph *graph;
+    turn_facts *facts;
     arrivals *into; /* by position */
     uint32_t open_edges;
     uint32_t clock; /* ticks when an arm or a loop begins */
@@ -71,7 +72,13 @@ static uint32_t follow_edges(flow *f, uint32_t position) {
 
 /* ---- Blocks ---- */
 
-static ir_value jump(flow *f) {
+static ir_value go_to(flow *f, const guest_block *from, uint32_t to) {
+    if (f->facts && to < f->graph->block_count)
+        turn_facts_arrive(f->facts, f->t, from, to);
+    return add_edge(f, to);
+}
+
+static ir_value jump(flow *f, const guest_block *from) {
     translator *t = f->t;
     ir_program *ir = t->ir;
     const wc_guest *guest = &t->options->guest;
@@ -83,7 +90,8 @@ static ir_value jump(flow *f) {
         if (matches == IR_FALSE)
             continue;
         ir_value otherwise = next || matches == IR_TRUE ? next : add_edge(f, BLOCK_EXIT);
-        next = otherwise ? ir_select(ir, matches, add_edge(f, block), otherwise) : add_edge(f, block);
+        next = go_to(f, from, block);
+        next = otherwise ? ir_select(ir, matches, next, otherwise) : next;
         found = ir_either(ir, found, matches);
     }
     if (!next)
@@ -95,19 +103,19 @@ static ir_value jump(flow *f) {
 static ir_value leave_block(flow *f, const guest_block *block) {
     translator *t = f->t;
     if (block->jumps)
-        return jump(f);
+        return jump(f, block);
     if (block->yields) {
-        if (block->following != BLOCK_EXIT)
-            registers_set(&t->registers, REG_RESUME,
-                          ir_const(t->ir, f->graph->blocks[block->following].position));
+        registers_set(&t->registers, REG_RESUME,
+                      ir_const(t->ir, f->graph->blocks[block->following].position));
+        turn_facts_arrive(f->facts, t, block, block->following);
         return add_edge(f, BLOCK_EXIT);
     }
     if (!block->branches || t->branch_taken == IR_FALSE)
-        return add_edge(f, block->following);
-    ir_value taken = add_edge(f, block->taken);
+        return go_to(f, block, block->following);
+    ir_value taken = go_to(f, block, block->taken);
     return t->branch_taken == IR_TRUE
                ? taken
-               : ir_select(t->ir, t->branch_taken, taken, add_edge(f, block->following));
+               : ir_select(t->ir, t->branch_taken, taken, go_to(f, block, block->following));
 }
 
 static void add_note(flow *f) {
@@ -129,6 +137,10 @@ static void translate_block(flow *f, uint32_t position) {
     const guest_block *block = block_at(f, position);
     bool notes = t->options->dump_ir || t->options->debug_names;
     follow_edges(f, position);
+    if (f->facts && !block->loop_end && !turn_facts_restore(f->facts, t, f->graph->order[position])) {
+        registers_set(&t->registers, REG_NEXT, add_edge(f, BLOCK_EXIT));
+        return;
+    }
     t->active = 0;
     for (uint32_t i = 0; i < block->count; i++) {
         t->inst = &block->insts[i];
@@ -188,6 +200,8 @@ static void translate_loop(flow *f, const part *loop) {
     translate_written(t, f->graph, loop->first, loop->end, &written);
     registers_add(&written, REG_NEXT);
     scope body = {.end = loop->end, .other_edges = f->open_edges - loop->into.count};
+    if (f->facts && loop->into.count == f->into[loop->first].count)
+        turn_facts_restore(f->facts, t, f->graph->order[loop->first]);
     ir_value start = registers_loop(&t->registers, &written);
 
     /* This edge stands for those from the trip before. */
@@ -258,15 +272,13 @@ static uint32_t translate_parts(flow *f, scope within, uint32_t position) {
     }
 }
 
-void translate_flow(translator *t, const guest_graph *graph, bool resumes) {
-    flow f = {
-        .t = t, .graph = graph, .into = arena_take_zeroed(t->ir->pool, graph->block_count, sizeof *f.into)};
-    add_edge(&f, 0);
-    if (resumes) {
-        add_edge(&f, BLOCK_EXIT);
-        for (const guest_block *block = graph->blocks; block < graph->blocks + graph->block_count; block++)
-            if (block->yields)
-                add_edge(&f, block->following);
-    }
+void translate_flow(translator *t, const guest_graph *graph, turn_facts *facts) {
+    flow f = {.t = t,
+              .graph = graph,
+              .facts = facts,
+              .into = arena_take_zeroed(t->ir->pool, graph->block_count, sizeof *f.into)};
+    add_edge(&f, facts ? BLOCK_EXIT : graph->entry);
+    for (uint32_t block = graph->first_resume; block < graph->block_count; block++)
+        add_edge(&f, block);
     translate_parts(&f, (scope){.end = graph->block_count}, 0);
 }

@@ -162,7 +162,8 @@ static void cut_blocks(finder *f) {
     uint32_t *block_at = f->unvisited, starts = 0;
     for (size_t word = 0; word < words; word++)
         starts += (f->marks[word] & STARTS_BLOCK) != 0;
-    graph->blocks = arena_take(graph->pool, starts, sizeof *graph->blocks);
+    graph->blocks =
+        arena_take(graph->pool, graph->has_barriers ? 2UL * starts + 1 : starts, sizeof *graph->blocks);
     graph->jump_targets = arena_take(graph->pool, starts + 1, sizeof *graph->jump_targets);
 
     for (const isa_inst *inst = f->insts; inst < f->insts + f->count; inst++) {
@@ -172,6 +173,7 @@ static void cut_blocks(finder *f) {
         }
         graph->blocks[graph->block_count - 1].count++;
     }
+    graph->first_resume = graph->block_count;
     block_at[words] = BLOCK_EXIT;
     for (uint32_t i = 0; i < graph->block_count; i++)
         link_block(f, block_at, &graph->blocks[i]);
@@ -192,6 +194,24 @@ void graph_build(guest_graph *graph, arena *pool, const wc_guest *guest) {
     if ((uint64_t)f.jump_count * graph->jump_target_count > MAX_JUMP_EDGES)
         arena_fail(pool, WC_REFUSED, "%u computed jumps to %u targets are too many", f.jump_count,
                    graph->jump_target_count);
+}
+
+static uint32_t add_resume(guest_graph *graph, uint32_t following) {
+    graph->blocks[graph->block_count] =
+        (guest_block){.following = following, .falls_through = true, .resumes = true};
+    return graph->block_count++;
+}
+
+void graph_cut_at_barriers(guest_graph *graph) {
+    if (graph->has_barriers)
+        graph->entry = add_resume(graph, 0);
+    for (guest_block *block = graph->blocks; block < graph->blocks + graph->first_resume; block++) {
+        if (block->undecodable || block_last(block)->opcode != OP_s_barrier)
+            continue;
+        block->following = add_resume(graph, block->following);
+        block->falls_through = false;
+        block->yields = true;
+    }
 }
 
 static int by_address(const void *a, const void *b) {

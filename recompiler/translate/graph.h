@@ -11,11 +11,12 @@
 
 typedef struct guest_block {
     const isa_inst *insts;
-    uint32_t count;
+    uint32_t count;          /* 0 only for a block that resumes */
     const char *undecodable; /* why its last instruction is none, or NULL */
     uint32_t taken;          /* a branch's target */
-    uint32_t following;      /* where it falls through to, or where its wave resumes after a barrier */
-    bool branches, falls_through, jumps, yields;
+    uint32_t following;      /* where it falls through to, or where its wave resumes */
+    bool branches, falls_through, jumps;
+    bool yields, resumes; /* the two sides of a barrier at which waves take turns */
 
     uint32_t position; /* in `order` */
     uint32_t loop_end; /* the position after the loop that it heads, or 0 */
@@ -23,8 +24,10 @@ typedef struct guest_block {
 
 typedef struct guest_graph {
     arena *pool;
-    guest_block *blocks; /* the first is the entry */
+    guest_block *blocks;
+    uint32_t entry;
     uint32_t block_count;
+    uint32_t first_resume;  /* the blocks from here on are those that resume */
     uint32_t *jump_targets; /* the blocks that any computed jump may go to */
     uint32_t jump_target_count;
     bool has_branches, has_barriers;
@@ -36,8 +39,11 @@ typedef struct guest_graph {
 
 void graph_build(guest_graph *graph, arena *pool, const wc_guest *guest);
 
-/* With `yield_at_barriers`, an s_barrier leaves the graph, and the block after it is another entry. */
-void graph_order(guest_graph *graph, bool yield_at_barriers);
+/* Makes each s_barrier leave the graph. What followed it is reached from a new block that resumes, and so is
+ * the start of the code. */
+void graph_cut_at_barriers(guest_graph *graph);
+
+void graph_order(guest_graph *graph);
 
 /* The instructions by address, as llvm-mc spells them. Returns text from malloc. */
 char *graph_disassemble(const guest_graph *graph, isa_target target);

@@ -37,7 +37,7 @@ static bool edge_of(const guest_graph *graph, const guest_block *block, uint32_t
         return index < graph->jump_target_count;
     }
     *target = block->branches && index == 0 ? block->taken : block->following;
-    return index < (uint32_t)block->branches + (block->falls_through && !block->yields);
+    return index < (uint32_t)block->branches + block->falls_through;
 }
 
 static void place_component(search *s, uint32_t head) {
@@ -95,7 +95,7 @@ static void order_loop_body(search *s, uint32_t head_position) {
         search_from(s, target);
 }
 
-void graph_order(guest_graph *graph, bool yield_at_barriers) {
+void graph_order(guest_graph *graph) {
     uint32_t count = graph->block_count;
     search s = {.graph = graph,
                 .nodes = arena_take_zeroed(graph->pool, count, sizeof *s.nodes),
@@ -103,10 +103,10 @@ void graph_order(guest_graph *graph, bool yield_at_barriers) {
                 .unplaced = arena_take(graph->pool, count, sizeof *s.unplaced),
                 .end = count};
     graph->order = arena_take(graph->pool, count, sizeof *graph->order);
-    for (guest_block *block = graph->blocks; block < graph->blocks + count; block++)
-        block->yields = yield_at_barriers && !block->undecodable && block_last(block)->opcode == OP_s_barrier;
-    /* The entry first, so that a loop's head is where the program enters it. */
-    for (uint32_t block = 0; block < count; block++)
+    /* What is searched last comes first: the entry, then what follows each barrier in turn. */
+    for (uint32_t block = count; block-- > graph->first_resume;)
+        search_from(&s, block);
+    for (uint32_t block = 0; block < graph->first_resume; block++)
         search_from(&s, block);
     for (uint32_t position = 0; position < count; position++) {
         guest_block *block = &graph->blocks[graph->order[position]];

@@ -25,6 +25,13 @@ unsigned registers_next(const isa_registers *set, unsigned code) {
     return REG_COUNT;
 }
 
+unsigned registers_count(const isa_registers *set) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < REG_COUNT / 64; i++)
+        count += (unsigned)__builtin_popcountll(set->bits[i]);
+    return count;
+}
+
 register_branch registers_if(register_file *file, ir_value condition) {
     ir_op1(file->ir, IR_IF, condition);
     file->open_branches++;

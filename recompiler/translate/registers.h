@@ -46,6 +46,8 @@ void registers_end_loop(register_file *file, ir_value loop, const isa_registers 
 /* The first register of the set from `code` on, or REG_COUNT. */
 unsigned registers_next(const isa_registers *set, unsigned code);
 
+unsigned registers_count(const isa_registers *set);
+
 static inline void registers_add(isa_registers *set, unsigned code) {
     set->bits[code / 64] |= (uint64_t)1 << (code % 64);
 }

@@ -5,6 +5,11 @@
  * one wave wide and runs them in turn, each up to its next s_barrier, parking their registers in between. */
 #include "recompiler/translate/flow.h"
 
+#include <string.h>
+
+/* Each loop with a barrier may take a few; the limit keeps translation linear. */
+enum { MAX_HOPEFUL_TRIES = 12 };
+
 static uint32_t thread_count(const wc_guest *guest) {
     return guest->threads[0] * guest->threads[1] * guest->threads[2];
 }
@@ -64,65 +69,59 @@ static void start_wave(translator *t, const guest_graph *graph, ir_value wave) {
     start_vgprs(t);
     start_exec(t);
     registers_set(file, REG_MODE, ir_const(ir, guest->mode));
-    registers_set(file, REG_NEXT, ir_const(ir, graph->blocks[0].position));
+    registers_set(file, REG_NEXT, ir_const(ir, graph->blocks[graph->entry].position));
     registers_set(file, REG_RESUME, ir_const(ir, POSITION_EXIT));
 }
 
 /* ---- Taking turns ---- */
 
-/* Those of a wave's registers that outlast its turn. Each has a row in IR_PARKED, with a dword for each wave.
- */
-typedef struct parking {
-    isa_registers registers;
-    ir_value wave_offset;
-} parking;
-
-static ir_place parked(translator *t, const parking *lot, uint32_t row) {
+/* Each register that the shader writes has a row in IR_PARKED, with a dword for each wave. */
+static ir_place parked(translator *t, uint32_t row) {
     uint32_t bytes = 4 * t->ir->guest_waves, first = row * bytes;
-    return (ir_place){IR_PARKED, ir_op_imm(t->ir, IR_ADD, lot->wave_offset, first), IR_TRUE, first,
-                      first + bytes - 1};
+    ir_value address = ir_op_imm(t->ir, IR_ADD, ir_op_imm(t->ir, IR_MUL, t->wave, 4), first);
+    return (ir_place){IR_PARKED, address, IR_TRUE, first, first + bytes - 1};
 }
 
-static void unpark(translator *t, const parking *lot) {
+static void unpark(translator *t, const isa_registers *registers) {
     uint32_t row = 0;
-    for (unsigned code = 0; (code = registers_next(&lot->registers, code)) < REG_COUNT; code++) {
-        ir_value value = ir_load(t->ir, IR_LOAD, parked(t, lot, row++));
+    for (unsigned code = 0; (code = registers_next(registers, code)) < REG_COUNT; code++) {
+        ir_value value = ir_load(t->ir, IR_LOAD, parked(t, row++));
         if (code < REG_V0)
             t->ir->insts[value].lane_step = 0;
         registers_set(&t->registers, code, code == REG_SCC ? ir_is_nonzero(t->ir, value) : value);
     }
 }
 
-static void park(translator *t, const parking *lot) {
+static void park(translator *t, const isa_registers *registers) {
     uint32_t row = 0;
-    for (unsigned code = 0; (code = registers_next(&lot->registers, code)) < REG_COUNT; code++) {
+    for (unsigned code = 0; (code = registers_next(registers, code)) < REG_COUNT; code++) {
         ir_value value = code == REG_SCC ? ir_from_bool(t->ir, tr_read(t, code)) : tr_read(t, code);
-        ir_store(t->ir, parked(t, lot, row++), value);
+        ir_store(t->ir, parked(t, row++), value);
     }
     t->ir->space_bytes[IR_PARKED] = 4 * row * t->ir->guest_waves;
 }
 
 /* Runs a wave from where it stopped to its next barrier. Returns whether that ended it. */
-static ir_value take_turn(translator *t, const guest_graph *graph, ir_value first_round) {
+static ir_value take_turn(translator *t, const guest_graph *graph, turn_facts *facts, ir_value first_round) {
     ir_program *ir = t->ir;
-    parking lot = {.wave_offset = ir_op_imm(ir, IR_MUL, t->wave, 4)};
-    translate_written(t, graph, 0, graph->block_count, &lot.registers);
-    registers_add(&lot.registers, REG_NEXT);
+    translate_written(t, graph, 0, graph->block_count, &facts->parked);
+    isa_registers outlasting = facts->parked;
+    registers_add(&outlasting, REG_NEXT);
+    memcpy(facts->at_start, t->registers.values, sizeof facts->at_start);
 
-    register_branch branch = registers_if(&t->registers, first_round);
-    registers_else(&t->registers, &branch);
-    unpark(t, &lot);
-    registers_end_if(&t->registers, &branch);
+    ir_value entry = tr_read(t, REG_NEXT);
+    unpark(t, &outlasting);
+    registers_set(&t->registers, REG_NEXT, ir_select(ir, first_round, entry, tr_read(t, REG_NEXT)));
     ir_value was_running = ir_op_imm(ir, IR_NE, tr_read(t, REG_NEXT), POSITION_EXIT);
 
-    translate_flow(t, graph, true);
+    translate_flow(t, graph, facts);
     registers_set(&t->registers, REG_NEXT, tr_read(t, REG_RESUME));
-    park(t, &lot);
+    park(t, &outlasting);
     ir_op0(ir, IR_GROUP_BARRIER, 0);
     return ir_both(ir, was_running, ir_op_imm(ir, IR_EQ, tr_read(t, REG_NEXT), POSITION_EXIT));
 }
 
-static void run_in_turns(translator *t, const guest_graph *graph) {
+static void run_in_turns(translator *t, const guest_graph *graph, turn_facts *facts) {
     ir_program *ir = t->ir;
     ir_value zero = ir_const(ir, 0);
     ir_op0(ir, IR_LOOP, 0);
@@ -131,9 +130,9 @@ static void run_in_turns(translator *t, const guest_graph *graph) {
 
     ir_value ends = IR_TRUE;
     if (graph->has_barriers)
-        ends = take_turn(t, graph, ir_op_imm(ir, IR_ULT, turn, ir->guest_waves));
+        ends = take_turn(t, graph, facts, ir_op_imm(ir, IR_ULT, turn, ir->guest_waves));
     else
-        translate_flow(t, graph, false);
+        translate_flow(t, graph, NULL);
 
     ir_value now_ended = ir_add(ir, ended, ir_from_bool(ir, ends));
     ir_carry(ir, ended, now_ended);
@@ -141,18 +140,34 @@ static void run_in_turns(translator *t, const guest_graph *graph) {
     ir_op1(ir, IR_END_LOOP, ir_op_imm(ir, IR_ULT, now_ended, ir->guest_waves));
 }
 
-uint32_t translate_shader(ir_program *ir, guest_graph *graph, const wc_options *options) {
-    translator t = {.ir = ir, .options = options, .target = {options->guest.isa, options->guest.wave_size}};
+static translator begin(ir_program *ir, const guest_graph *graph, const wc_options *options) {
+    ir_init(ir, graph->pool, !(options->disabled_passes >> WC_PASS_FOLD & 1), options->guest.code_words);
     choose_shape(ir, graph, options);
+    return (translator){
+        .ir = ir, .options = options, .target = {options->guest.isa, options->guest.wave_size}};
+}
+
+uint32_t translate_shader(ir_program *ir, guest_graph *graph, const wc_options *options) {
+    translator t = begin(ir, graph, options);
     if (!graph->block_count)
         return 0;
-    bool in_turns = ir->host_waves < ir->guest_waves;
-    graph_order(graph, in_turns);
-    if (in_turns) {
-        run_in_turns(&t, graph);
-    } else {
+    if (ir->host_waves == ir->guest_waves) {
+        graph_order(graph);
         start_wave(&t, graph, ir->guest_waves > 1 ? ir_op0(ir, IR_WAVE, 0) : ir_const(ir, 0));
-        translate_flow(&t, graph, false);
+        translate_flow(&t, graph, NULL);
+        return t.lowerings;
     }
-    return t.lowerings;
+
+    graph_cut_at_barriers(graph);
+    graph_order(graph);
+    turn_facts facts;
+    turn_facts_init(&facts, graph);
+    for (unsigned tries = 1;; tries++) {
+        run_in_turns(&t, graph, &facts);
+        if (!facts.weakened)
+            return t.lowerings;
+        facts.weakened = false;
+        facts.given_up = tries >= MAX_HOPEFUL_TRIES;
+        t = begin(ir, graph, options);
+    }
 }
