@@ -45,7 +45,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 
 sanitize: ## Run the Check programs and suites under AddressSanitizer and UBSan
 	$(call need,test)
-	@$(MAKE) $(ON_ALL_CORES) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' unit-tests
+	@$(MAKE) $(ON_ALL_CORES) BUILD=$(BUILD)-sanitize CFLAGS='$(SANITIZE)' LDFLAGS=ci/keep_loaded.c unit-tests
 	ci/driver.sh lavapipe $(BUILD)-sanitize/wavecheck run --shard 2/$(SAMPLE)
 
 # Status 1 would pass for a mismatch in a test that expects one.
