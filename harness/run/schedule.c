@@ -67,7 +67,7 @@ static void feed(scheduler *self, worker_slot *slot) {
 }
 
 static void take_greeting(scheduler *self, worker_slot *slot, bool answered) {
-    worker_greeting greeting;
+    worker_greeting greeting = {0};
     if (!answered || !read_exactly(slot->process.socket, &greeting, sizeof greeting)) {
         char fate[128];
         worker_end(&slot->process, 0, fate, sizeof fate);
