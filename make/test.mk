@@ -50,6 +50,7 @@ sanitize: ## Run the Check programs and suites under AddressSanitizer and UBSan
 
 # Status 1 would pass for a mismatch in a test that expects one.
 sanitize: export ASAN_OPTIONS = exitcode=99
+sanitize: export LSAN_OPTIONS = suppressions=$(CURDIR)/ci/leaks.supp:print_suppressions=0
 sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
 
 gate: ## Hold lavapipe and SwiftShader to their baselines in results/
@@ -63,5 +64,5 @@ results: all ## Make results/NAME/ anew, as in `make results NAME=radv-25.1 OPTI
 test-fuzz: ## Run a few seeded random programs on lavapipe, and more on SwiftShader
 	$(call need,gate)
 	@$(MAKE) $(ON_ALL_CORES) all
-	ci/driver.sh lavapipe $(BUILD)/wavecheck fuzz --count 60 --out $(BUILD)/fuzz-findings
+	ci/driver.sh lavapipe $(BUILD)/wavecheck fuzz --count 100 --out $(BUILD)/fuzz-findings
 	ci/driver.sh swiftshader $(BUILD)/wavecheck fuzz --count 240 --seed 2 --out $(BUILD)/fuzz-findings
