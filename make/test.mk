@@ -50,7 +50,6 @@ sanitize: ## Run the Check programs and suites under AddressSanitizer and UBSan
 
 # Status 1 would pass for a mismatch in a test that expects one.
 sanitize: export ASAN_OPTIONS = exitcode=99
-sanitize: export LSAN_OPTIONS = suppressions=$(CURDIR)/ci/leaks.supp:print_suppressions=0
 sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
 
 gate: ## Hold lavapipe and SwiftShader to their baselines in results/
