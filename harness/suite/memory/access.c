@@ -2,6 +2,7 @@
 #include "harness/suite/memory/probe.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 /* ---- Which forms there are ---- */
 
@@ -124,10 +125,13 @@ static void build_code(probe *self) {
 }
 
 test_case access_case(const access_request *request, const case_recipe *recipe, memory_pool *pool) {
-    isa_target target = {request->isa, request->isa == WC_GFX1030 ? 32 : 64};
+    isa_target target = {request->isa, request->isa == WC_GFX700 ? 64 : 32};
+    /* The code is drawn alike for gfx1030 and gfx1013, so that where they agree, one module serves both. */
+    const char *mnemonic = isa_opcodes[request->opcode].mnemonic;
+    uint64_t code_seed = XXH3_64bits_withSeed(mnemonic, strlen(mnemonic), request->draw);
     probe *self = pool_allocate(pool, 1, sizeof *self);
     *self = (probe){.request = *request,
-                    .rng = {request->seed},
+                    .rng = {code_seed},
                     .pool = pool,
                     .test = case_blank(target),
                     .code.target = target};
