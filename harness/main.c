@@ -1,6 +1,7 @@
 #include "harness/command/command.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <string.h>
 
 static const command_info *const commands[] = {
@@ -50,7 +51,15 @@ static int dispatch(int argc, char **argv) {
     return EXIT_AS_EXPECTED;
 }
 
+/* Drivers' compilers and our batches of rows give back and retake the same memory thousands of times. */
+static void keep_freed_memory(void) {
+    mallopt(M_MXFAST, 0);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     int code = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return code;

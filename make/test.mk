@@ -25,7 +25,7 @@ test: ## Install missing packages, build, and test the code, the set-up, the ins
 	@$(MAKE) $(ON_ALL_CORES) unit-tests
 	ci/tests/packages.sh
 	ci/tests/install.sh $(BUILD)/wavecheck
-	$(BUILD)/wavecheck run --backend model
+	$(BUILD)/wavecheck run --backend model cases reference/recorded
 
 test-page: ## Test report.html in Chromium
 	$(call need,page)

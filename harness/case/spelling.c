@@ -11,9 +11,10 @@ typedef struct text_span {
     size_t length;
 } text_span;
 
-/* A label, or the use of one by a branch, and the byte offset that it stands for. */
+/* A label, or a use of one, and the byte offset that it stands for. */
 typedef struct code_label {
     text_span name;
+    text_span minus; /* of a use that is the distance between two labels */
     int64_t offset;
     size_t line, branch; /* of a use: its line, and its own offset */
 } code_label;
@@ -73,11 +74,17 @@ static bool same_mnemonic(text_span written, text_span printed) {
            is_text(suffix, "_dpp");
 }
 
-static bool same_operands(const char *written, const char *printed) {
+/* Returns true if that is all of them. Otherwise both are left at the first that differ. */
+static bool skip_same_tokens(const char **written, const char **printed) {
     for (;;) {
-        text_span first = next_token(&written), second = next_token(&printed);
-        if (!same_token(first, second) || !first.length)
-            return same_token(first, second);
+        text_span first = next_token(written), second = next_token(printed);
+        if (!same_token(first, second)) {
+            *written = first.start;
+            *printed = second.start;
+            return false;
+        }
+        if (!first.length)
+            return true;
     }
 }
 
@@ -117,6 +124,33 @@ static code_agreement match_data(code_walk *walk, const char *cursor) {
     return CODE_AGREES;
 }
 
+static size_t count_tokens(const char *text) {
+    size_t count = 0;
+    while (next_token(&text).length)
+        count++;
+    return count;
+}
+
+/* The last operand may be a branch's label, or a literal written as one label less another. */
+static bool uses_labels(code_walk *walk, const char *last_operand, const char *printed, size_t line) {
+    const isa_inst *inst = &walk->inst;
+    if (count_tokens(printed + (*printed == '-')) != 1)
+        return false;
+    size_t tokens = count_tokens(last_operand);
+    code_label use = {.name = next_token(&last_operand), .line = line, .branch = inst->offset};
+    if (tokens == 1 && (isa_opcodes[inst->opcode].flags & IS_BRANCH)) {
+        use.offset = (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate;
+    } else if (tokens == 3 && inst->encoding == ENC_SOP2 && inst->src[1].code == REG_LITERAL &&
+               is_text(next_token(&last_operand), "-")) {
+        use.minus = next_token(&last_operand);
+        use.offset = (int32_t)inst->literal;
+    } else {
+        return false;
+    }
+    APPEND(walk->uses, walk->use_count) = use;
+    return true;
+}
+
 static code_agreement match_instruction(code_walk *walk, text_span mnemonic, const char *operands,
                                         size_t line) {
     isa_inst *inst = &walk->inst;
@@ -128,18 +162,12 @@ static code_agreement match_instruction(code_walk *walk, text_span mnemonic, con
     char printed[ISA_MAX_TEXT];
     isa_print(walk->test->target, inst, printed, sizeof printed);
     /* A form that llvm-mc cannot spell has its text in a comment. */
-    const char *rest = strchr(printed, ';') ? strchr(printed, ';') + 1 : printed, *after_label = operands;
+    const char *rest = strchr(printed, ';') ? strchr(printed, ';') + 1 : printed;
     if (!same_mnemonic(mnemonic, next_token(&rest)))
         return CODE_DIFFERS;
-    if (same_operands(operands, rest))
+    const char *written = operands, *unmatched = rest;
+    if (skip_same_tokens(&written, &unmatched) || uses_labels(walk, written, unmatched, line))
         return CODE_AGREES;
-    text_span label = next_token(&after_label);
-    if (inst->encoding == ENC_SOPP && (isa_opcodes[inst->opcode].flags & IS_BRANCH) &&
-        !next_token(&after_label).length) {
-        APPEND(walk->uses, walk->use_count) = (code_label){
-            label, (int64_t)next_offset(walk) + 4 * (int64_t)inst->immediate, line, inst->offset};
-        return CODE_AGREES;
-    }
     /* A load into LDS names a register that it does not use. */
     bool into_lds = inst->encoding >= ENC_MUBUF && inst->memory.lds;
     return into_lds || same_registers(operands, rest) ? CODE_PLAUSIBLE : CODE_DIFFERS;
@@ -170,16 +198,22 @@ static int by_name(const void *first, const void *second) {
     return compare_text(((const code_label *)first)->name, ((const code_label *)second)->name);
 }
 
+static const code_label *find_label(const code_walk *walk, text_span name) {
+    code_label key = {.name = name};
+    return walk->labels ? bsearch(&key, walk->labels, walk->label_count, sizeof key, by_name) : NULL;
+}
+
 static void match_labels(code_walk *walk) {
+    static const code_label start = {0};
     if (walk->labels)
         qsort(walk->labels, walk->label_count, sizeof *walk->labels, by_name);
     for (const code_label *use = walk->uses; use && use < walk->uses + walk->use_count; use++) {
-        const code_label *label =
-            walk->labels ? bsearch(use, walk->labels, walk->label_count, sizeof *use, by_name) : NULL;
+        const code_label *label = find_label(walk, use->name);
+        const code_label *minus = use->minus.length ? find_label(walk, use->minus) : &start;
         note_agreement(walk,
-                       !label                         ? CODE_PLAUSIBLE
-                       : label->offset == use->offset ? CODE_AGREES
-                                                      : CODE_DIFFERS,
+                       !label || !minus                               ? CODE_PLAUSIBLE
+                       : label->offset - minus->offset == use->offset ? CODE_AGREES
+                                                                      : CODE_DIFFERS,
                        use->line, use->branch);
     }
 }
