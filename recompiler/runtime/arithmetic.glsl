@@ -106,7 +106,7 @@ uint float_frexp_exp(const uint x, const uint format, const uint mode) {
 // What a number below 1, in any format, rounds to as a whole number.
 uint round_small(const uint x, const uint direction, const uint format, const uint mode) {
     const uint size = flush_input(magnitude(x, format), format, mode);
-    const uint directed = pick(rounds_away(is_negative(x, format), direction), 0u, ~0u);
+    const uint directed = pick(rounds_away(is_negative(x, format), direction), 0u, ONE(format));
     const uint threshold = pick(direction == NEAREST, ONE(format) - MIN_NORMAL(format), directed);
     return x & SIGN(format) | pick(size > threshold, ONE(format), 0u);
 }

@@ -103,8 +103,9 @@ Number unpack(const uint x, const uint format, const uint mode) {
 
 // 1 if rounding adds a unit to `kept`. `rest` is the fraction of a unit that was cut off, times 2^32.
 uint round_increment(const uint kept, const uint rest, const bool negative, const uint direction) {
-    const uint directed = pick(rounds_away(negative, direction), 0u, ~0u);
-    return uint(rest > pick(direction == NEAREST, 0x80000000u - (kept & 1u), directed));
+    // Not one comparison with a chosen threshold: NVIDIA's 580 driver finds a constant 0 above a chosen ~0u.
+    const bool directed = pick(rounds_away(negative, direction), rest != 0u, false);
+    return uint(pick(direction == NEAREST, rest > 0x80000000u - (kept & 1u), directed));
 }
 
 // The magnitude that an overflow gives: infinity, or the largest finite number.

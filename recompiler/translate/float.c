@@ -71,10 +71,12 @@ static ir_value with_omod(translator *t, isa_type type, ir_value value, uint32_t
                        ignored);
 }
 
-ir_value tr_modify(translator *t, isa_type type, ir_value value, uint32_t ignored) {
-    if (t->inst->alu.omod != OMOD_NONE)
-        value = with_omod(t, type, value, ignored);
+ir_value tr_clamp(translator *t, isa_type type, ir_value value) {
     return t->inst->alu.clamp ? tr_float_op(t, FLOAT_CLAMP, type, (ir_value[3]){value}, 0) : value;
+}
+
+ir_value tr_modify(translator *t, isa_type type, ir_value value, uint32_t ignored) {
+    return tr_clamp(t, type, t->inst->alu.omod != OMOD_NONE ? with_omod(t, type, value, ignored) : value);
 }
 
 void tr_float_result(translator *t, ir_value value, uint32_t ignored) {

@@ -35,12 +35,10 @@ static ir_value converted(translator *t, isa_type from, isa_type to, ir_value va
 
 void tr_convert_float(translator *t) {
     isa_type to = t->inst->dst.type;
-    ir_value result = tr_modify(t, to, converted(t, t->inst->src[0].type, to, tr_source(t, 0)), 0);
-    /* GCN 1.1 has no 16-bit results, and writes the whole register. */
-    if (to == TYPE_F16 && t->target.isa == WC_GFX700)
-        tr_write(t, t->inst->dst.code, result);
-    else
-        tr_result(t, result);
+    ir_value value = converted(t, t->inst->src[0].type, to, tr_source(t, 0));
+    /* omod acts only on results that are flushed, which GCN 1.1's f16 ones never are. */
+    bool never_flushed = to == TYPE_F16 && t->target.isa == WC_GFX700;
+    tr_result(t, never_flushed ? tr_clamp(t, to, value) : tr_modify(t, to, value, 0));
 }
 
 /* The next two ignore clamp and omod. */

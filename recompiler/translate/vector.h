@@ -111,7 +111,8 @@ typedef enum float_op {
 /* The operation, exact or by the host, as if the bits of MODE in `ignored` were 0. */
 ir_value tr_float_op(translator *t, float_op op, isa_type type, const ir_value operands[3], uint32_t ignored);
 
-/* omod and clamp. */
+/* clamp alone, and omod and clamp. */
+ir_value tr_clamp(translator *t, isa_type type, ir_value value);
 ir_value tr_modify(translator *t, isa_type type, ir_value value, uint32_t ignored);
 void tr_float_result(translator *t, ir_value value, uint32_t ignored);
 
