@@ -105,7 +105,7 @@ static int digests_main(int argc, char **argv) {
 const command_info digests_command = {
     .name = "digests",
     .usage = "[OPTIONS]",
-    .summary = "check rcp, rsq, sqrt, log and exp against AMD's published hashes",
+    .summary = "Check rcp, rsq, sqrt, log and exp against AMD's published hashes",
     .description = "Each of the 42 hashes covers up to 2^24 results that were captured on AMD silicon.\n"
                    "Where one differs, `wavecheck sweep` finds the operands.\n",
     .examples = "wavecheck digests\n"

@@ -14,8 +14,8 @@ static ir_value is_inside(ir_program *ir, ir_place place, uint32_t bytes) {
     return ir_op_imm(ir, IR_ULT, place.address, size);
 }
 
-static ir_value access(ir_program *ir, ir_op op, ir_place place, uint32_t function, const ir_value *data,
-                       unsigned data_count) {
+static ir_value append_access(ir_program *ir, ir_op op, ir_place place, uint32_t function,
+                              const ir_value *data, unsigned data_count) {
     ir_inst inst = {.op = op,
                     .type = ir_type_of_letter(ir_ops[op].signature[0]),
                     .arg_count = 2 + data_count,
@@ -37,11 +37,11 @@ static ir_value access(ir_program *ir, ir_op op, ir_place place, uint32_t functi
 }
 
 ir_value ir_load(ir_program *ir, ir_op op, ir_place place) {
-    return access(ir, op, place, 0, NULL, 0);
+    return append_access(ir, op, place, 0, NULL, 0);
 }
 
 void ir_store(ir_program *ir, ir_place place, ir_value data) {
-    access(ir, IR_STORE, place, 0, &data, 1);
+    append_access(ir, IR_STORE, place, 0, &data, 1);
 }
 
 void ir_join_writes(ir_program *ir, ir_value first) {
@@ -55,11 +55,11 @@ void ir_join_writes(ir_program *ir, ir_value first) {
 }
 
 ir_value ir_atomic(ir_program *ir, ir_op op, ir_place place, ir_value data) {
-    return access(ir, op, place, 0, &data, 1);
+    return append_access(ir, op, place, 0, &data, 1);
 }
 
 ir_value ir_compare_swap(ir_program *ir, ir_place place, ir_value data, ir_value comparand) {
-    return access(ir, IR_COMPARE_SWAP, place, 0, (ir_value[]){data, comparand}, 2);
+    return append_access(ir, IR_COMPARE_SWAP, place, 0, (ir_value[]){data, comparand}, 2);
 }
 
 ir_value ir_update_with(ir_program *ir, ir_place place, runtime_function function, const ir_value *args) {
@@ -68,5 +68,5 @@ ir_value ir_update_with(ir_program *ir, ir_place place, runtime_function functio
     unsigned count = 0;
     while (further_parameters[count] && count < IR_MAX_ARGS - 2)
         count++;
-    return access(ir, signature[0] == 'p' ? IR_UPDATE64 : IR_UPDATE, place, function, args, count);
+    return append_access(ir, signature[0] == 'p' ? IR_UPDATE64 : IR_UPDATE, place, function, args, count);
 }

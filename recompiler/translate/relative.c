@@ -61,7 +61,7 @@ ir_value tr_relative_source(translator *t, unsigned index) {
 void tr_s_move_relative(translator *t) {
     const isa_inst *inst = t->inst;
     uint32_t flags = isa_opcodes[inst->opcode].flags;
-    ir_value values[2];
+    ir_value values[2] = {0};
     for (unsigned i = 0; i < inst->dst.dwords; i++)
         values[i] = flags & RELATIVE_SRC ? tr_relative_source(t, i) : tr_dword(t, &inst->src[0], i);
     if (!(flags & RELATIVE_DST))
