@@ -110,8 +110,10 @@ static spirv_id write_operation(writer *w, const ir_inst *inst) {
     return 0;
 }
 
+/* The load is atomic so that it counts as an effect. */
 static spirv_id unknown_zero(writer *w) {
-    return writer_word_op(w, SpvOpLoad, WORDS(writer_pointer(w, &w->work, writer_const(w, WORK_ZERO))));
+    spirv_id pointer = writer_pointer(w, &w->work, writer_const(w, WORK_ZERO));
+    return writer_word_op(w, SpvOpAtomicLoad, WORDS(pointer, w->work.scope, w->zero));
 }
 
 static const ir_inst *write_sequence(writer *w, const ir_inst *inst);
@@ -155,7 +157,7 @@ static const ir_inst *write_loop(writer *w, const ir_inst *inst) {
         w->module.sections[SECTION_MAIN].words[patch_at + CARRIED_WORD] = carried;
     }
 
-    /* A driver that saw an endless loop would drop the check for cut loops behind it. */
+    /* A driver would drop an endless loop that it saw to be one, or the check for cut loops behind it. */
     spirv_id again = inst->arg[0] == IR_TRUE
                          ? writer_op(w, SpvOpIEqual, w->types[IR_BOOL], WORDS(unknown_zero(w), w->zero))
                          : writer_id(w, inst->arg[0]);
