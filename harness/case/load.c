@@ -202,6 +202,7 @@ bool load_shipped(const char *folder, const char *const *needles, size_t needle_
                   diagnostic *error) {
     path_list files = {0};
     case_loader loader = start_loader(&(case_selection){0}, list, error);
+    loader.shipped = true;
     bool ok = find_shipped(folder, &files, error) &&
               load_files(&loader, &files, (text_search){needles, needle_count});
     path_list_free(&files);
@@ -259,6 +260,7 @@ bool cases_load(const case_selection *selection, case_list *list, diagnostic *er
         search = search_for_filters(selection, &files.pool);
     }
     case_loader loader = start_loader(selection, list, error);
+    loader.shipped = selection->path_count == 0;
     ok = finish_loader(&loader, ok && load_files(&loader, &files, search));
     path_list_free(&files);
     keep_shard(list, selection->shard);

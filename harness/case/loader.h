@@ -14,6 +14,7 @@ typedef struct unsettled_code {
 
 struct case_loader {
     const case_selection *selection;
+    bool shipped; /* it reads the project's own files, and no user's */
     case_list *list;
     diagnostic *error;
     const json_document *document; /* the one being read */

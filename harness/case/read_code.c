@@ -48,7 +48,7 @@ bool read_code(case_loader *loader, const json_t *node, const json_t *fields, te
     if (!test->code_lines)
         return test->word_count > 0 || loader_fail(loader, node, "a case needs \"code\" or \"words\"");
     /* The shipped suites never wait for llvm-mc: the tests have put them before it. */
-    code_agreement enough = loader->selection->path_count ? CODE_AGREES : CODE_PLAUSIBLE;
+    code_agreement enough = loader->shipped ? CODE_PLAUSIBLE : CODE_AGREES;
     if (test->word_count == 0 || compare_code(test).agreement < enough)
         APPEND(loader->unsettled, loader->unsettled_count) =
             (unsettled_code){loader->list->count, loader->document, code};
