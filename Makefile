@@ -45,7 +45,9 @@ $(BUILD)/packages.ok: ci/packages.txt
 	@$(PACKAGES) check build
 	@mkdir -p $(@D) && touch $@
 
+# It embeds these files by top-level assembly, which link-time optimisation loses.
 $(BUILD)/harness/report/page.o: $(wildcard harness/report/page/*)
+$(BUILD)/harness/report/page.o: private COMPILE += -fno-lto
 
 $(BUILD)/%.o: %.c | $(BUILD)/packages.ok
 	@mkdir -p $(@D)

@@ -207,6 +207,19 @@ START_TEST(words_need_no_llvm) {
 }
 END_TEST
 
+START_TEST(a_distance_between_labels_is_held_against_the_words) {
+    setenv("LLVM_MC", "./absent", 1);
+#define DISTANCE(literal) \
+    WITH_CODE("'code': ['a: s_add_u32 s4, s4, b-a', 'b:'], 'words': '8004ff04 " literal "'")
+    case_list list = load_quoted(DISTANCE("00000008"));
+    case_list_free(&list);
+    diagnostic error = {0};
+    ck_assert(!parse_quoted(DISTANCE("0000000c"), &list, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "disagrees"));
+    case_list_free(&list);
+}
+END_TEST
+
 START_TEST(the_schema_has_the_loaders_keys) {
     json_t *schema = json_load_file("docs/case.schema.json", 0, NULL), *file, *in_case, *terms;
     ck_assert_int_eq(json_unpack(schema, "{so s{s{so} s{so}}}", "properties", &file, "$defs", "case",
@@ -300,6 +313,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_extensions_are_read);
     tcase_add_test(tests, the_writer_loses_nothing);
     tcase_add_test(tests, cases_in_one_file_keep_their_labels_apart);
+    tcase_add_test(tests, a_distance_between_labels_is_held_against_the_words);
     tcase_add_test(tests, words_need_no_llvm);
     tcase_add_test(tests, the_schema_has_the_loaders_keys);
     tcase_add_test(tests, no_mutant_upsets_the_loader);
