@@ -86,7 +86,7 @@ static void emit_dirt(code_builder *code, const wc_guest *guest) {
 static void expect_documented(const isa_inst *inst) {
     static text_buffer page;
     diagnostic error;
-    ck_assert(page.data || file_read("docs/writing-cases.md", 1 << 20, &page, &error));
+    ck_assert(page.data || file_read("docs/adapters.md", 1 << 20, &page, &error));
     char quoted[64];
     snprintf(quoted, sizeof quoted, "`%s`", isa_opcodes[inst->opcode].mnemonic);
     ck_assert_msg(strstr(strstr(text_string(&page), "## The wrapper"), quoted), "the docs do not list %s",
