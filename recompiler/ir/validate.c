@@ -20,14 +20,14 @@ static bool usable(const validator *v, ir_value value, ir_value user) {
 }
 
 /* Spells out a signature that a runtime function completes. An update passes the first parameter itself. */
-static void full_signature(const ir_inst *inst, char *text, size_t size) {
+static const char *full_signature(const ir_inst *inst, char *text, size_t size) {
     const char *own = ir_ops[inst->op].signature;
     if (!(ir_effects(inst) & IR_CALLS))
-        snprintf(text, size, "%s", own);
-    else if (inst->op == IR_CALL)
-        snprintf(text, size, "%s", runtime_functions[inst->imm].signature);
-    else
-        snprintf(text, size, "%.*s%s", (int)strlen(own) - 1, own, runtime_functions[inst->imm].signature + 3);
+        return own;
+    if (inst->op == IR_CALL)
+        return runtime_functions[inst->imm].signature;
+    snprintf(text, size, "%.*s%s", (int)strlen(own) - 1, own, runtime_functions[inst->imm].signature + 3);
+    return text;
 }
 
 static bool fits(char letter, ir_type type, const ir_inst *inst) {
@@ -39,8 +39,8 @@ static bool fits(char letter, ir_type type, const ir_inst *inst) {
 }
 
 static const char *check_types(const validator *v, const ir_inst *inst) {
-    char signature[32];
-    full_signature(inst, signature, sizeof signature);
+    char text[32];
+    const char *signature = full_signature(inst, text, sizeof text);
     if (!fits(signature[0], inst->type, inst))
         return "the result has the wrong type";
     if (strlen(signature + 2) != inst->arg_count)
