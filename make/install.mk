@@ -27,7 +27,8 @@ install: all $(BUILD)/libwavecheck.a $(BUILD)/wavecheck.1 ## Install under PREFI
 	install -D -m 644 -t "$$INSTALL_TO/lib" $(BUILD)/libwavecheck.a
 	install -D -m 644 -t "$$INSTALL_TO/include" recompiler/include/wavecheck.h
 	install -D -m 644 -t "$$INSTALL_TO/share/man/man1" $(BUILD)/wavecheck.1
-	install -D -m 644 -t "$$INSTALL_TO/share/doc/wavecheck" LICENSE *.md $(wildcard reference/*.md)
+	install -D -m 644 -t "$$INSTALL_TO/share/doc/wavecheck" LICENSE *.md
+	install -D -m 644 -t "$$INSTALL_TO/share/doc/wavecheck/reference" reference/README.md
 	install -D -m 644 -t "$$INSTALL_TO/share/doc/wavecheck/docs" docs/*.*
 	sed 's/@VERSION@/$(VERSION)/' make/wavecheck.pc.in | \
 		install -D -m 644 /dev/stdin "$$INSTALL_TO/lib/pkgconfig/wavecheck.pc"
