@@ -41,25 +41,32 @@ bool tr_lowers(translator *t, wc_lowering lowering, uint32_t ignored) {
     return true;
 }
 
-/* Whether no driver can know anything of the value: it comes from memory or from host arithmetic, and has had
- * at most its sign changed since. */
-static bool is_opaque(const ir_program *ir, ir_value value) {
+/* The value before any change of its sign. */
+static const ir_inst *before_signs(const ir_program *ir, ir_value value) {
     const ir_inst *inst = &ir->insts[value];
     uint32_t bits;
     while ((inst->op == IR_XOR || inst->op == IR_AND) && ir_known(ir, inst->arg[1], &bits) &&
            bits == (inst->op == IR_XOR ? 1U << 31 : INT32_MAX))
         inst = &ir->insts[inst->arg[0]];
+    return inst;
+}
+
+/* Whether no driver can know anything of the value: it comes from memory or from host arithmetic. */
+static bool is_opaque(const ir_program *ir, ir_value value) {
+    const ir_inst *inst = before_signs(ir, value);
     if (inst->op == IR_CALL)
         return ir_is_f32_guard(inst) || inst->imm == RT_host_f32_from_integer;
     return ir_effects(inst) & IR_READS;
 }
 
+/* Mixes in a word that is 0 unless guest memory is empty. To a driver, each `variant` is another one. */
+static ir_value with_unknown_zero(ir_program *ir, ir_value word, unsigned variant) {
+    ir_value lowest = ir_op1(ir, IR_LOWEST_BIT, ir_op0(ir, IR_MEMORY_BYTES, 0));
+    return ir_op2(ir, IR_XOR, word, ir_op_imm(ir, IR_SHR, lowest, 5 + variant));
+}
+
 static ir_value hide_word(ir_program *ir, ir_value word) {
-    if (is_opaque(ir, word))
-        return word;
-    /* 0, unless guest memory is empty. */
-    ir_value zero = ir_op_imm(ir, IR_SHR, ir_op1(ir, IR_LOWEST_BIT, ir_op0(ir, IR_MEMORY_BYTES, 0)), 5);
-    return ir_op2(ir, IR_XOR, word, zero);
+    return is_opaque(ir, word) ? word : with_unknown_zero(ir, word, 0);
 }
 
 /* Drivers simplify around operands that they know, `precise` or not: NVIDIA's drops the flush of x * 1 and
@@ -73,6 +80,16 @@ ir_value tr_host_operand(translator *t, ir_value value) {
         return hide_word(ir, value);
     ir_value low = hide_word(ir, ir_lo(ir, value));
     return ir_pair(ir, low, hide_word(ir, ir_hi(ir, value)));
+}
+
+/* Nor may a driver see that two operands differ only in sign: lavapipe 26 then compares x and -x unflushed.
+ */
+static ir_value nth_host_operand(translator *t, const ir_value operands[3], unsigned index) {
+    ir_value value = operands[index];
+    for (unsigned i = 0; i < index && !t->options->profile.unproven; i++)
+        if (operands[i] != value && before_signs(t->ir, operands[i]) == before_signs(t->ir, value))
+            return with_unknown_zero(t->ir, value, index);
+    return tr_host_operand(t, value);
 }
 
 typedef struct host_form {
@@ -126,7 +143,7 @@ ir_value tr_host_float_op(translator *t, float_op op, isa_type type, const ir_va
     /* A guard takes the host's result, then the host's operands, then MODE. */
     ir_value args[1 + IR_MAX_ARGS];
     for (unsigned i = 0; i < 3; i++)
-        args[1 + i] = i < form->operands ? tr_host_operand(t, operands[i]) : operands[i];
+        args[1 + i] = i < form->operands ? nth_host_operand(t, operands, i) : operands[i];
     args[0] = ir_call_with(t->ir, form->instruction, &args[1]);
     if (unguarded)
         return args[0];
