@@ -33,7 +33,6 @@ static const struct {
     [IR_EITHER] = {.core = SpvOpLogicalOr},
     [IR_DIFFER] = {.core = SpvOpLogicalNotEqual},
     [IR_INVERT] = {.core = SpvOpLogicalNot},
-    [IR_SELECT] = {.core = SpvOpSelect},
     [IR_PAIR] = {.core = SpvOpCompositeConstruct},
     [IR_QUAD] = {.core = SpvOpCompositeConstruct},
 };
@@ -47,6 +46,31 @@ static spirv_id shift(writer *w, SpvOp op, const ir_inst *inst) {
         count_id = writer_word_op(w, SpvOpBitwiseAnd, WORDS(writer_id(w, inst->arg[1]), mask));
     }
     return writer_word_op(w, op, WORDS(writer_id(w, inst->arg[0]), count_id));
+}
+
+/* lavapipe 22 turns a choice between 1.0 and a zero into a conversion from bool, which gives the zero the
+ * one's sign. Where their signs differ, the choice is made with the lowest bit of each flipped. */
+static bool looks_like_a_conversion(const writer *w, const ir_value *arms) {
+    const ir_inst *first = &w->ir->insts[arms[0]], *second = &w->ir->insts[arms[1]];
+    return first->op == IR_CONST && second->op == IR_CONST && (first->imm ^ second->imm) == 0xbf800000;
+}
+
+static spirv_id arm_id(writer *w, const ir_value *arms, unsigned index) {
+    return looks_like_a_conversion(w, arms) ? writer_const(w, w->ir->insts[arms[index]].imm ^ 1)
+                                            : writer_id(w, arms[index]);
+}
+
+static spirv_id unflipped(writer *w, const ir_value *arms, spirv_id chosen) {
+    return looks_like_a_conversion(w, arms)
+               ? writer_word_op(w, SpvOpBitwiseXor, WORDS(chosen, writer_const(w, 1)))
+               : chosen;
+}
+
+static spirv_id choose(writer *w, const ir_inst *inst, spirv_id condition) {
+    const ir_value *arms = &inst->arg[1];
+    spirv_id first = arm_id(w, arms, 0), second = arm_id(w, arms, 1);
+    return unflipped(w, arms,
+                     writer_op(w, SpvOpSelect, w->types[inst->type], WORDS(condition, first, second)));
 }
 
 static spirv_id high_product(writer *w, SpvOp op, const spirv_id *args) {
@@ -81,6 +105,7 @@ static spirv_id write_operation(writer *w, const ir_inst *inst) {
 
     switch (inst->op) {
     case IR_CALL: return writer_call(w, inst->imm, args, inst->arg_count);
+    case IR_SELECT: return choose(w, inst, args[0]);
     case IR_SHL: return shift(w, SpvOpShiftLeftLogical, inst);
     case IR_SHR: return shift(w, SpvOpShiftRightLogical, inst);
     case IR_SAR: return shift(w, SpvOpShiftRightArithmetic, inst);
@@ -134,10 +159,13 @@ static const ir_inst *write_branch(writer *w, const ir_inst *inst) {
     writer_else(w, &branch);
     inst = write_sequence(w, inst + 1);
     writer_end_if(w, &branch);
+    const ir_inst *phi = inst;
     while (is_at(w, inst = skip_blanks(w, inst + 1), IR_PHI)) {
-        spirv_id first = writer_id(w, inst->arg[0]), second = writer_id(w, inst->arg[1]);
+        spirv_id first = arm_id(w, inst->arg, 0), second = arm_id(w, inst->arg, 1);
         w->ids[inst - w->ir->insts] = writer_phi(w, &branch, w->types[inst->type], first, second);
     }
+    while (is_at(w, phi = skip_blanks(w, phi + 1), IR_PHI))
+        w->ids[phi - w->ir->insts] = unflipped(w, phi->arg, w->ids[phi - w->ir->insts]);
     return inst;
 }
 
