@@ -81,8 +81,6 @@ host_branch writer_if(writer *w, spirv_id condition, bool has_second_arm) {
 }
 
 void writer_else(writer *w, host_branch *branch) {
-    if (branch->other == branch->merge)
-        return;
     branch->from[0] = w->label;
     writer_do(w, SpvOpBranch, &branch->merge, 1);
     begin_block(w, branch->other);
